@@ -23,11 +23,6 @@ from .sketch import Sketch
 
 DRAFT_SPACING = 4  # pixels between samples while something is moving
 MOST_SAMPLES = 16_000_000  # in all the classes' fields together; only many classes on a huge screen reach it
-_VIEWS: dict[type, str] = {
-    facts.Projection: "projection",
-    facts.Lift: "lift",
-    facts.Wiring: "wiring",
-}  # what each fact calls for
 
 
 @dataclass(frozen=True)
@@ -89,7 +84,7 @@ class Engine:
             support=next(
                 (replace(f, indices=sketch.rows(f.indices)) for f in fit.facts if isinstance(f, SupportSet)), None
             ),
-            views=tuple(_VIEWS[type(fact)] for fact in fit.facts if type(fact) in _VIEWS),
+            views=tuple(overlays.VIEWS[type(fact)] for fact in fit.facts if type(fact) in overlays.VIEWS),
             suggestion=next((fact.remedy for fact in fit.facts if isinstance(fact, facts.Suggestion)), None),
             trace=self._finished_fit(document).model.trace_,
             step=document.step,

@@ -13,6 +13,9 @@ from .field import boundary, with_best_rivals
 from .scene import Arrow, Markers, Text
 from .sketch import Sketch
 
+# The facts that call for a view of their own in the Model panel.
+VIEWS: dict[type, str] = {facts.Projection: "projection", facts.Lift: "lift", facts.Wiring: "wiring"}
+
 _TURN = np.linspace(0, 2 * np.pi, 97)
 _CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
 
