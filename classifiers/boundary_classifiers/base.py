@@ -193,9 +193,9 @@ class Classifier(ABC):
         if not self.__sklearn_is_fitted__():
             raise NotFittedError(f"This {type(self).__name__} is not fitted yet: call fit(X, y) first")
 
-    def _note(self, text: str, remedy: Remedy | None = None) -> None:
+    def _note(self, text: str, remedy: Remedy | None = None, *, ending: bool = False) -> None:
         if text not in self.notes_:
-            self.notes_.append(Note(text, remedy))
+            self.notes_.append(Note(text, remedy, ending=ending))
 
     def _note_unequal_axes(self) -> None:
         """For methods that measure distance, and so barely see an axis with small numbers."""

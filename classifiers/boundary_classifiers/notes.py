@@ -17,10 +17,11 @@ class Note(str):
     """One line of text, with a remedy where one exists."""
 
     remedy: Remedy | None
+    ending: bool  # it says how an iterative fit ended, which is not yet true at an earlier step
 
-    def __new__(cls, text: str, remedy: Remedy | None = None) -> Self:
+    def __new__(cls, text: str, remedy: Remedy | None = None, *, ending: bool = False) -> Self:
         note = super().__new__(cls, text)
-        note.remedy = remedy
+        note.remedy, note.ending = remedy, ending
         return note
 
 

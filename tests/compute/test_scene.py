@@ -154,3 +154,27 @@ def test_each_stretch_of_boundary_is_drawn_once():
     x, y = np.meshgrid(axis, axis)
     line = boundary(curves.Grid(axis, axis, 1), np.array([0 * x, x, y]))
     assert np.nansum(np.hypot(*np.diff(line, axis=0).T)) == pytest.approx(1.003 * (2 + np.sqrt(2)), abs=0.05)
+
+
+@pytest.mark.parametrize(
+    ("classifier", "settings"),
+    [
+        ("perceptron", {"epochs": 2}),
+        ("logistic", {"iterations": 2}),
+        ("logistic", {"optimiser": "gd", "step_size": 1e6, "penalty": 1.0}),
+        ("network", {"iterations": 2}),
+        ("mixture", {"iterations": 2}),
+        ("svm", {"solver": "smo"}),
+    ],
+)
+def test_how_a_fit_ended_is_not_said_midway_along_its_timeline(classifier, settings, monkeypatch):
+    monkeypatch.setattr("boundary_classifiers.svm.machine.MOST_SMO_STEPS", 3)
+    document = edits.change_settings(edits.choose_classifier(generate(Recipe(size=60)), classifier), settings)
+    (note,) = draw(document).notes
+    assert "cap" in note or "diverged" in note
+    assert not draw(replace(document, step=1)).notes
+
+
+def test_other_notes_stay_midway_along_the_timeline():
+    document = replace(document_of(T, T_LABELS, "logistic"), step=1)
+    assert "No finite optimum" in draw(document).notes[0]

@@ -76,7 +76,7 @@ class Engine:
             primitives=tuple(sorted(sketch.primitives, key=lambda primitive: ORDER[primitive.role])),
             switches=tuple(sorted(sketch.switches - set(COMMON), key=ORDER.__getitem__)),
             # Midway along the timeline it has not stopped yet.
-            notes=tuple(note for note in fit.model.notes_ if not (fit.model.step_text_ and "Stopped at" in note)),
+            notes=tuple(note for note in fit.model.notes_ if not (fit.model.step_text_ and note.ending)),
             quantities=tuple(replace(f, label=sketch.class_id(f.label)) for f in fit.facts if isinstance(f, Quantity)),
             chosen=fit.model.chosen_,
             training=fit.training,

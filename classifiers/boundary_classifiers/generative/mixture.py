@@ -80,7 +80,7 @@ class MixtureBayes(GenerativeClassifier):
             self.chosen_["components"] = max(len(mixture.weights) for mixture in self._mixtures)
         if not all(run.converged for run in self._runs):
             more = Remedy("More iterations", {"iterations": min(10 * self.iterations, 2000)})
-            self._note(f"EM stopped at the cap of {self.iterations} iterations.", more)
+            self._note(f"EM stopped at the cap of {self.iterations} iterations.", more, ending=True)
 
     def _fit_class(self, points: Array, name: str) -> Run:
         points = np.asfortranarray(points[canonical_order(points)])

@@ -138,19 +138,20 @@ class LogisticRegression(LinearClassifier, ProbabilisticClassifier):
         ending = self._descent.ending
         irls = Remedy("Use IRLS", {"optimiser": "irls"})
         if ending == "diverged":
-            self._note(*diverged(self.step_size))
+            self._note(*diverged(self.step_size), ending=True)
         elif self._unbounded:
             self._note(
                 "No finite optimum: a class is separable from another, so the weights would grow for ever.",
                 Remedy("Add a penalty", {"penalty": 1.0}),
             )
         elif ending == "converged" and (np.abs(self._descent.at(-1).gradient) > 1e3 * tolerance).any():
-            self._note("Rounding stalled the optimiser short of the optimum.", STANDARDISE)
+            self._note("Rounding stalled the optimiser short of the optimum.", STANDARDISE, ending=True)
         if ending == "capped":
             more = Remedy("More iterations", {"iterations": min(10 * self.iterations, 1_000_000)})
             self._note(
                 f"Stopped at the cap of {self.iterations} iterations, short of the optimum.",
                 more if self.optimiser == "irls" else irls,
+                ending=True,
             )
 
     def _weights_at(self, index: int) -> Array:

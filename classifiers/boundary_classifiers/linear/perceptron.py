@@ -135,7 +135,7 @@ class Perceptron(LinearClassifier):
         self.separable_ = self._converged or separable(features, labels)
         self._others = list(self._fit_other_starts()) if self.other_starts else []
         if not self._converged:
-            self._note(self._reason(), self._remedy())
+            self._note(self._reason(), self._remedy(), ending=True)
         return best if self.pocket else weights
 
     def _fit_other_starts(self) -> Iterator[Polynomial]:

@@ -136,10 +136,12 @@ class NeuralNetwork(ProbabilisticClassifier):
 
     def _note_ending(self) -> None:
         if self._descent.ending == "diverged":
-            self._note(*diverged(self.step_size))
+            self._note(*diverged(self.step_size), ending=True)
         elif self._descent.ending == "capped":
             more = Remedy("More iterations", {"iterations": min(4 * self.iterations, 1_000_000)})
-            self._note(f"Stopped at the cap of {self.iterations} {self._unit}s, before the loss settled.", more)
+            self._note(
+                f"Stopped at the cap of {self.iterations} {self._unit}s, before the loss settled.", more, ending=True
+            )
         if not self.standardise and self.weight_decay > 10 * self._search.scale.min() ** 2:
             self._note("An axis has such small numbers that weight decay all but hides it.", STANDARDISE)
 

@@ -138,7 +138,9 @@ class SupportVectorClassifier(Classifier):
         if not all(machine.converged for machine in self._machines):
             if self.solver == "smo":
                 fastest = Remedy("Use the fastest solver", {"solver": "auto"})
-                self._note(f"SMO stopped at the cap of {MOST_SMO_STEPS} steps, short of the optimum.", fastest)
+                self._note(
+                    f"SMO stopped at the cap of {MOST_SMO_STEPS} steps, short of the optimum.", fastest, ending=True
+                )
             else:
                 remedy = None if self.standardise else STANDARDISE
                 self._note(
