@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLabel, QT
 
 from ..formats.columns import Columns, Wanted, read_columns
 from ..formats.files import Preview
+from . import theme
 from .canvas.painting import thumbnail
 from .panels.widgets import ComboBox, column, plain_label, row
 
@@ -62,7 +63,13 @@ class ColumnPicker(QDialog):
     def _refresh(self) -> None:
         chosen, table = self._columns(), self._preview.table
         for position in range(self._cells.columnCount()):
-            tint = "#fff1cf" if position == chosen.label else "#dbe7fb" if position in (chosen.x, chosen.y) else "white"
+            tint = (
+                theme.colours.note
+                if position == chosen.label
+                else theme.colours.chosen
+                if position in (chosen.x, chosen.y)
+                else theme.colours.paper
+            )
             for line in range(self._cells.rowCount()):
                 if item := self._cells.item(line, position):
                     item.setBackground(QColor(tint))

@@ -37,13 +37,13 @@ class StatusBar(QStatusBar):
         self.line.setStyleSheet("")
         self.line.setText(hint)
 
-    def say(self, message: str, colour: str = theme.INK) -> None:
-        self.line.setStyleSheet(f"color: {colour}")
+    def say(self, message: str, colour: str = "") -> None:
+        self.line.setStyleSheet(f"color: {colour or theme.colours.ink}")
         self.line.setText(message)
         self._expiry.start()
 
     def complain(self, message: str) -> None:
-        self.say(message, theme.ALERT)
+        self.say(message, theme.colours.alert)
 
     def show_progress(self, busy: bool, fraction: float | None) -> None:
         for widget in (self._fitting, self.progress, self.cancel):

@@ -1,147 +1,185 @@
-"""Colours, and how each role looks."""
+"""Colours, type and icons. Widgets read these as they are built or painted, so a change rebuilds the window."""
 
 import json
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QIcon, QImage, QPalette, QPixmap
+from PySide6.QtGui import QColor, QFont, QIcon, QImage, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication
 
 from ..document import UNLABELLED
 
-INK = "#1c2430"
-MUTED = "#5b6675"
-RULE = "#d9dee6"
-PAPER = "#ffffff"
-PANEL = "#f6f7f9"
-ACCENT = "#2563c9"
-SELECTED = "#502563c9"  # the accent, mostly transparent
-ALERT = "#c4122f"
-SHADE = "#e7ebf1"
-VEIL = "#605b6675"
-POSITIVE = "#6d3fb0"
-NEGATIVE = "#1f8a70"
-GREEN = "#0b7a4b"
 
-# The first seven are Okabe and Ito's colour-blind-safe set. Shapes repeat every seven classes.
-CLASS_COLOURS = (
-    *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#d8cb2a"),
-    *("#332288", "#882255", "#999933", "#44aa99", "#aa4499", "#8c5a2b", "#117733"),
-    *("#ee6677", "#6f7fd8", "#7fbf3f", "#4d5b66", "#f0a590", "#00b7c7"),
+@dataclass(frozen=True)
+class Colours:
+    is_dark: bool
+    ink: str
+    muted: str
+    disabled: str
+    rule: str
+    paper: str
+    panel: str
+    shade: str
+    accent: str
+    chosen: str  # behind a pressed button
+    chosen_edge: str
+    note: str
+    note_edge: str
+    right: str  # behind a count of correct decisions
+    wrong: str
+    alert: str
+    positive: str
+    negative: str
+    green: str
+    magenta: str
+    classes: tuple[str, ...]  # the first seven are Okabe and Ito's colour-blind-safe set
+
+
+LIGHT = Colours(
+    is_dark=False,
+    ink="#1c2430",
+    muted="#5b6675",
+    disabled="#a3abb7",
+    rule="#d9dee6",
+    paper="#ffffff",
+    panel="#f6f7f9",
+    shade="#e7ebf1",
+    accent="#2563c9",
+    chosen="#dbe7fb",
+    chosen_edge="#a9c3ef",
+    note="#fff6dc",
+    note_edge="#e3c56b",
+    right="#dcefe4",
+    wrong="#fbdfe2",
+    alert="#c4122f",
+    positive="#6d3fb0",
+    negative="#1f8a70",
+    green="#0b7a4b",
+    magenta="#b5179e",
+    classes=(
+        *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#d8cb2a"),
+        *("#332288", "#882255", "#999933", "#44aa99", "#aa4499", "#8c5a2b", "#117733"),
+        *("#ee6677", "#6f7fd8", "#7fbf3f", "#4d5b66", "#f0a590", "#00b7c7"),
+    ),
+)
+DARK = Colours(
+    is_dark=True,
+    ink="#e8ecf2",
+    muted="#a5afbd",
+    disabled="#626b78",
+    rule="#39414d",
+    paper="#14181e",
+    panel="#20252d",
+    shade="#303743",
+    accent="#74a7ff",
+    chosen="#263c60",
+    chosen_edge="#4570b5",
+    note="#40361a",
+    note_edge="#8f7730",
+    right="#1d4030",
+    wrong="#54252c",
+    alert="#ff7085",
+    positive="#c3a1ff",
+    negative="#35a98c",
+    green="#4fd69a",
+    magenta="#ff85e8",
+    classes=(
+        *("#2386c8", "#f5b335", "#0fae80", "#d98ab6", "#e56a0c", "#8fd3f7", "#f0e442"),
+        *("#7a6ae0", "#c2457f", "#a8a83d", "#55c2b0", "#c765b6", "#b57a42", "#35994f"),
+        *("#ee6677", "#93a1f0", "#7fbf3f", "#8595a3", "#f0a590", "#00b7c7"),
+    ),
 )
 CLASS_SHAPES = ("circle", "square", "triangle", "diamond", "wedge", "star", "pentagon")
 
+colours = LIGHT  # exports are drawn in a process of their own, and so are always light
+scale = 1.0  # of type, icons and the canvas's marks
+
 
 def class_colour(class_id: int) -> str:
-    return "#aab1bb" if class_id == UNLABELLED else CLASS_COLOURS[class_id]
+    return "#aab1bb" if class_id == UNLABELLED else colours.classes[class_id]
 
 
 def class_shape(class_id: int) -> str:
     return "circle" if class_id == UNLABELLED else CLASS_SHAPES[class_id % len(CLASS_SHAPES)]
 
 
-@dataclass(frozen=True)
-class Style:
-    colour: str | None = None  # None: the class's own
-    width: float = 1.0
-    dashes: tuple[float, ...] = ()
-    opacity: float = 1.0
-    fill: float = 0.0  # the opacity of an area
-    hatched: bool = False
-    shape: str = "circle"  # of a marker
-    size: float = 0.0  # of a marker: in pixels, or beyond the point's own size if it marks a point
-    clearance: float = 0.0  # pixels along the bottom edge that the legend must leave free
-    growth: float = 0.0  # the extra size of a marker of weight 1
+def faded(colour: str, opacity: float) -> QColor:
+    made = QColor(colour)
+    made.setAlphaF(opacity)
+    return made
 
 
-STYLES = {
-    "activation": Style(POSITIVE, width=0, fill=0.5),
-    "disagreement": Style(INK, width=0, fill=0.22),
-    "sample": Style(size=4.5, fill=1, width=0),
-    "resample": Style(INK, opacity=0.28),
-    "pinned": Style(MUTED, width=2.2, dashes=(3, 2)),
-    "bayes": Style("#b5179e", width=2.4, dashes=(5, 1.5)),
-    "true": Style(width=2.4, dashes=(1.5, 1.5)),
-    "guess": Style(GREEN, width=2.6),
-    "hand-axis": Style(GREEN, width=2.2),
-    "cut": Style(ACCENT, width=2.2),
-    "link": Style(INK, width=1.4),
-    "probe": Style(INK, shape="diamond", size=15, width=2, fill=1),
-    "handle": Style(PAPER, shape="diamond", size=11, width=2, fill=1),
-    "band": Style(PAPER, width=0, fill=0.25),
-    "range": Style(MUTED, width=0, fill=0.28, hatched=True),
-    "hull": Style(width=1.4, fill=0.13),
-    "marginal": Style(width=1.3, fill=0.25, clearance=60),
-    "responsibility": Style(opacity=0.5),
-    "start": Style(MUTED, opacity=0.55),
-    "unit": Style(POSITIVE, opacity=0.55),
-    "probability": Style(dashes=(4, 3), opacity=0.9),
-    "density": Style(width=1.5),
-    "estimate": Style(width=1.2),
-    "component": Style(width=1.3),
-    "pooled": Style(MUTED, width=1.4, dashes=(4, 3)),
-    "kernel": Style(POSITIVE, width=1.6),
-    "drop": Style(opacity=0.3),
-    "foot": Style(size=5, fill=1, width=0),
-    "direction": Style(POSITIVE, width=1.8),
-    "second-direction": Style(POSITIVE, width=1.2, dashes=(5, 4)),
-    "slack": Style(ALERT, opacity=0.6),
-    "distance": Style(ALERT, opacity=0.6),
-    "margin": Style(width=1.4, dashes=(4, 3)),
-    "best": Style(GREEN, width=1.8, dashes=(1, 2)),
-    "previous": Style(MUTED, width=1.8, dashes=(4, 3)),
-    "boundary": Style(INK, width=2.2),
-    "gap": Style(POSITIVE, width=2.6),
-    "arrow": Style(INK, width=2),
-    "mean": Style(shape="plus", size=17, width=1.2, fill=1),
-    "free": Style(INK, width=1.6, size=6, growth=9),
-    "bound": Style(MUTED, width=1.1, dashes=(2, 1.6), size=4, growth=5),
-    "error": Style(ALERT, shape="cross", width=2.4, size=11),
-    "mistake": Style(ALERT, width=2.6, size=17),
-    "pair": Style(POSITIVE, width=2.8, size=22),
-}
+def stronger(colour: QColor, percent: int) -> QColor:
+    """Further from the paper's colour."""
+    return colour.lighter(percent) if colours.is_dark else colour.darker(percent)
 
-_STYLE_SHEET = f"""
-QToolBar {{ border: none; border-bottom: 1px solid {RULE}; padding: 3px 6px; spacing: 2px; background: {PANEL}; }}
-QToolBar::separator {{ background: {RULE}; width: 1px; margin: 5px 6px; }}
-QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 3px; }}
-QToolButton:hover {{ background: {SHADE}; }}
-QToolButton:focus {{ border-color: {ACCENT}; }}
-QToolButton:checked {{ background: #dbe7fb; border-color: #a9c3ef; }}
-QToolButton#fold {{ color: {MUTED}; background: none; border-color: transparent; padding: 2px 0; }}
-QToolButton#fold:focus {{ color: {ACCENT}; }}
+
+def _style_sheet() -> str:
+    c, icon_side, knob = colours, round(16 * scale), 2 * round(7 * scale)
+    return f"""
+QToolBar {{ border: none; border-bottom: 1px solid {c.rule}; padding: 3px 6px; spacing: 2px; background: {c.panel}; }}
+QToolBar::separator {{ background: {c.rule}; width: 1px; margin: 5px 6px; }}
+QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 3px; icon-size: {icon_side}px; }}
+QToolButton:hover {{ background: {c.shade}; }}
+QToolButton:checked {{ background: {c.chosen}; border-color: {c.chosen_edge}; }}
+QToolButton:focus {{ border-color: {c.accent}; }}
+QToolButton#fold {{ color: {c.muted}; background: none; border-color: transparent; padding: 2px 0; }}
+QToolButton#fold:focus {{ color: {c.accent}; }}
 QToolButton#reset {{ padding: 0; }}
-QStatusBar {{ border-top: 1px solid {RULE}; color: {MUTED}; }}
+QSlider::groove {{ height: 4px; border-radius: 2px; background: {c.rule}; }}
+QSlider::sub-page {{ border-radius: 2px; background: {c.accent}; }}
+QSlider::sub-page:disabled {{ background: {c.disabled}; }}
+QSlider::handle {{ width: {knob - 2}px; margin: -{knob // 2 - 2}px 0; border-radius: {knob // 2}px;
+    border: 1px solid {c.muted}; background: {c.ink if c.is_dark else c.paper}; }}
+QSlider::handle:focus {{ border-color: {c.accent}; background: {c.accent}; }}
+QSlider {{ min-height: {knob + 2}px; }}
+QStatusBar {{ border-top: 1px solid {c.rule}; color: {c.muted}; }}
 QStatusBar::item {{ border: none; }}
-QSplitter::handle {{ background: {RULE}; }}
-QTabWidget::pane {{ border: none; border-top: 1px solid {RULE}; }}
-QTabBar::tab {{ padding: 7px 6px; border: none; border-bottom: 2px solid transparent; color: {MUTED}; }}
-QTabBar::tab:selected {{ color: {INK}; border-bottom-color: {ACCENT}; }}
+QSplitter::handle {{ background: {c.rule}; }}
+QTabWidget::pane {{ border: none; border-top: 1px solid {c.rule}; }}
+QTabBar::tab {{ padding: 7px 6px; border: none; border-bottom: 2px solid transparent; color: {c.muted}; }}
+QTabBar::tab:selected {{ color: {c.ink}; border-bottom-color: {c.accent}; }}
+QTabBar::tab:selected:focus {{ background: {c.chosen}; }}
 QLabel#heading {{ font-weight: 600; }}
-QLabel#quiet {{ color: {MUTED}; }}
-QFrame#note {{ background: #fff6dc; border: 1px solid #e3c56b; border-radius: 6px; }}
-QFrame#hint {{ background: {PAPER}; border: 1px solid #a9c3ef; border-radius: 6px; }}
-QFrame#popup {{ background: {PANEL}; border: 1px solid #b9c1cd; }}
+QLabel#quiet {{ color: {c.muted}; }}
+QFrame#note {{ background: {c.note}; border: 1px solid {c.note_edge}; border-radius: 6px; }}
+QFrame#hint {{ background: {c.paper}; border: 1px solid {c.chosen_edge}; border-radius: 6px; }}
+QFrame#popup {{ background: {c.panel}; border: 1px solid {c.disabled}; }}
 """
 
 
-def apply_theme(application: QApplication) -> None:
+def _palette() -> QPalette:
+    c, role = colours, QPalette.ColorRole
+    palette = QPalette(QColor(c.shade if c.is_dark else c.panel), QColor(c.panel))
+    for text in (role.WindowText, role.Text, role.ButtonText, role.ToolTipText):
+        palette.setColor(text, QColor(c.ink))
+        palette.setColor(QPalette.ColorGroup.Disabled, text, QColor(c.disabled))
+    for colour, roles in (
+        (c.paper, (role.Base, role.HighlightedText, role.ToolTipBase)),
+        (c.accent, (role.Highlight, role.Accent, role.Link)),
+        (c.muted, (role.PlaceholderText,)),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    return palette
+
+
+@cache
+def _set_up(application: QApplication) -> QFont:
+    """Returns the system's font."""
     application.setStyle("Fusion")
-    application.styleHints().setColorScheme(Qt.ColorScheme.Light)
-    palette = QPalette(QColor(PANEL), QColor(PANEL))
-    role = QPalette.ColorRole
-    for text in (role.WindowText, role.Text, role.ButtonText):
-        palette.setColor(text, QColor(INK))
-        palette.setColor(QPalette.ColorGroup.Disabled, text, QColor("#9aa3af"))
-    palette.setColor(role.Base, QColor(PAPER))
-    palette.setColor(role.Highlight, QColor(ACCENT))
-    palette.setColor(role.Accent, QColor(ACCENT))
-    palette.setColor(role.HighlightedText, QColor(PAPER))
-    application.setPalette(palette)
-    application.setStyleSheet(_STYLE_SHEET)
     application.setWindowIcon(QIcon(str(files("boundary_resources") / "icon.svg")))
+    return application.font()
+
+
+def apply_theme(application: QApplication, wanted: Colours = LIGHT, size: float = 1.0) -> None:
+    global colours, scale
+    colours, scale, font = wanted, size, QFont(_set_up(application))
+    font.setPointSizeF(font.pointSizeF() * size)
+    application.setFont(font)
+    application.setPalette(_palette())
+    application.setStyleSheet(_style_sheet())
 
 
 @cache
@@ -149,10 +187,14 @@ def _icon_paths() -> dict[str, str]:
     return dict(json.loads((files("boundary_resources") / "icons.json").read_bytes()))
 
 
-@cache
 def icon(name: str) -> QIcon:
+    return _icon(name, colours)
+
+
+@cache
+def _icon(name: str, colours: Colours) -> QIcon:
     made = QIcon()
-    for mode, colour in ((QIcon.Mode.Normal, INK), (QIcon.Mode.Disabled, "#b4bbc5")):
+    for mode, colour in ((QIcon.Mode.Normal, colours.ink), (QIcon.Mode.Disabled, colours.disabled)):
         pen = f'fill="none" stroke="{colour}" stroke-width="2" stroke-linecap="round" stroke-linejoin="round"'
         drawing = f'<svg viewBox="0 0 24 24" width="72" height="72"><path {pen} d="{_icon_paths()[name]}"/></svg>'
         made.addPixmap(QPixmap.fromImage(QImage.fromData(drawing.encode())), mode)

@@ -35,7 +35,7 @@ def legend_entries(document: Document, primitives: Sequence[Primitive]) -> tuple
     if len(document.points) and document.points.ids.min() == UNLABELLED:
         entries.append(Entry("No class", class_symbol(UNLABELLED, 10)))
     if len(document.test_points) or document.hold_out:
-        entries.append(Entry("Test point", Symbol("circle", 9, theme.PAPER, theme.MUTED, 1.6)))
+        entries.append(Entry("Test point", Symbol("circle", 9, theme.colours.paper, theme.colours.muted, 1.6)))
     kinds = {p.role: Areas if isinstance(p, Glow) else type(p) for p in primitives if not isinstance(p, Raster | Text)}
     for role in sorted(kinds, key=lambda role: role != "boundary"):
         if ROLES[role].title:
@@ -65,8 +65,8 @@ def extent(placed: list[tuple[Entry, str, QRectF]]) -> QRectF:
 
 
 def paint_legend(painter: QPainter, placed: list[tuple[Entry, str, QRectF]]) -> None:
-    painter.setPen(make_pen(theme.RULE, 1))
-    painter.setBrush(QColor(255, 255, 255, 228))
+    painter.setPen(make_pen(theme.colours.rule, 1))
+    painter.setBrush(theme.faded(theme.colours.paper, 0.9))
     painter.drawRoundedRect(extent(placed).adjusted(0.5, 0.5, -0.5, -0.5), 5, 5)
     for entry, text, box in placed:
         left, y = box.left(), box.center().y()
@@ -80,5 +80,5 @@ def paint_legend(painter: QPainter, placed: list[tuple[Entry, str, QRectF]]) -> 
                 painter.drawRect(QRectF(left + 1, y - 5, SAMPLE - 4, 10))
             else:
                 painter.drawLine(QLineF(left, y, left + SAMPLE - 2, y))
-        painter.setPen(QColor(theme.INK))
+        painter.setPen(QColor(theme.colours.ink))
         painter.drawText(box, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, text)

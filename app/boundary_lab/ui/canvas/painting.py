@@ -14,6 +14,7 @@ from boundary_classifiers.arrays import Array, Mask
 from ...compute.scene import TINTS, Areas, Arrow, Glow, Lines, Markers, Primitive, Raster, Text, Viewport
 from ...document import MOST_CLASSES, Document, Points, View
 from .. import theme
+from ..styles import STYLES
 from .symbols import MOST_SHAPES, Symbol, class_symbol, dots, is_raster, make_pen, stamp, within
 
 
@@ -22,24 +23,24 @@ def bounds(viewport: Viewport) -> QRectF:
 
 
 @cache
-def _tints() -> NDArray[np.uint32]:
+def _tints(colours: theme.Colours) -> NDArray[np.uint32]:
     """The colour of every raster code: from a faint tint at the boundary to a clear one far inside."""
-    colours = np.array([QColor(colour).getRgb()[:3] for colour in theme.CLASS_COLOURS])  # type: ignore[index]
-    strength = np.linspace(0.05, 0.22, TINTS)[:, None]
-    rgb = np.round(255 + strength * (colours[:, None, :] - 255)).astype(np.uint32).reshape(-1, 3)
+    paper, *classes = np.array([QColor(colour).getRgb() for colour in (colours.paper, *colours.classes)])[:, :3]
+    strength = np.linspace(0.05, 0.26 if colours.is_dark else 0.22, TINTS)[:, None]
+    rgb = np.round(paper + strength * (np.array(classes)[:, None, :] - paper)).astype(np.uint32).reshape(-1, 3)
     table: NDArray[np.uint32] = np.uint32(0xFF000000) | rgb[:, 0] << 16 | rgb[:, 1] << 8 | rgb[:, 2]
     return table
 
 
 def role_colour(role: str, class_id: int | None) -> QColor:
-    style = theme.STYLES[role]
+    style = STYLES[role]
     if style.colour or class_id is None:
-        return QColor(style.colour or theme.MUTED)
-    return QColor(theme.class_colour(class_id)).darker(118)
+        return QColor(getattr(theme.colours, style.colour or "muted"))
+    return theme.stronger(QColor(theme.class_colour(class_id)), 118)
 
 
 def use_style(painter: QPainter, role: str, class_id: int | None, filled: bool = False) -> None:
-    style, colour = theme.STYLES[role], role_colour(role, class_id)
+    style, colour = STYLES[role], role_colour(role, class_id)
     colour.setAlphaF(style.opacity)
     painter.setPen(make_pen(colour, style.width, style.dashes))
     colour.setAlphaF(style.fill)
@@ -48,10 +49,14 @@ def use_style(painter: QPainter, role: str, class_id: int | None, filled: bool =
 
 
 def role_symbol(role: str, class_id: int | None, size: float) -> Symbol:
-    style, colour = theme.STYLES[role], role_colour(role, class_id).name()
+    style, colour = STYLES[role], role_colour(role, class_id).name()
     if style.fill:
         return Symbol(
-            style.shape, style.size, colour, theme.INK if style.colour == theme.PAPER else theme.PAPER, style.width
+            style.shape,
+            style.size,
+            colour,
+            theme.colours.ink if style.colour == "paper" else theme.colours.paper,
+            style.width,
         )
     crowding = min(1, size / 10)  # marks shrink with the points
     return Symbol(style.shape, size + style.size * crowding, None, colour, style.width * crowding, style.dashes)
@@ -81,14 +86,18 @@ def paint_arrow(painter: QPainter, role: str, start: Array, end: Array) -> None:
 
 
 def glow_image(values: Array) -> QImage:
-    positive, negative = (np.array(QColor(colour).getRgb()) for colour in (theme.POSITIVE, theme.NEGATIVE))
+    paper, positive, negative = (
+        np.array(QColor(colour).getRgb())
+        for colour in (theme.colours.paper, theme.colours.positive, theme.colours.negative)
+    )
     full = np.where(values[..., None] > 0, positive, negative)
-    rgba = (255 + 0.45 * np.abs(values)[..., None] * (full - 255)).astype(np.uint8)
+    strength = np.where(values > 0, 0.6, -0.28) * values  # unequal, so that the signs differ in greyscale too
+    rgba = (paper + strength[..., None] * (full - paper)).astype(np.uint8)
     return QImage(rgba.data, rgba.shape[1], rgba.shape[0], QImage.Format.Format_RGBA8888).copy()
 
 
 def _paint_raster(painter: QPainter, raster: Raster, viewport: Viewport) -> None:
-    colours = _tints().take(raster.codes)
+    colours = _tints(theme.colours).take(raster.codes)
     height, width = colours.shape
     _stretch(painter, QImage(colours.data, width, height, 4 * width, QImage.Format.Format_RGB32), raster.view, viewport)
 
@@ -110,7 +119,7 @@ def _paint_markers(painter: QPainter, markers: Markers, pixels: Array, viewport:
         colour = role_colour(markers.role, markers.class_id).rgba()
         dots(painter, bounds(viewport), pixels, np.full(len(pixels), colour, dtype=np.uint32), 1)
         return
-    growth = theme.STYLES[markers.role].growth * size / 10
+    growth = STYLES[markers.role].growth * size / 10
     extras = np.zeros(len(pixels)) if markers.sizes is None else np.round(markers.sizes[inside] * growth)
     for extra in np.unique(extras).tolist():
         stamp(painter, role_symbol(markers.role, markers.class_id, size + extra), pixels[extras == extra])
@@ -120,9 +129,9 @@ def _paint_text(painter: QPainter, text: Text, pixel: Array) -> None:
     box = QRectF(painter.fontMetrics().boundingRect(text.text)).adjusted(-3, 0, 3, 0)
     box.moveCenter(QPointF(*np.clip(pixel, -1e4, 1e4)))
     painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(255, 255, 255, 225))
+    painter.setBrush(theme.faded(theme.colours.paper, 0.88))
     painter.drawRoundedRect(box, 4, 4)
-    painter.setPen(role_colour(text.role, text.class_id).darker(135))
+    painter.setPen(theme.stronger(role_colour(text.role, text.class_id), 135))
     painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text.text)
 
 
@@ -156,7 +165,7 @@ def paint_primitives(
 
 def thumbnail(document: Document, size: QSize, density: float) -> QPixmap:
     pixmap = QPixmap(size * density)
-    pixmap.fill(QColor(theme.PAPER))
+    pixmap.fill(QColor(theme.colours.paper))
     viewport = Viewport.showing(document.view, document.axis_units, pixmap.width(), pixmap.height())
     with QPainter(pixmap) as painter:
         paint_points(painter, document.points, document.held_out, viewport, 3 + 1.2 * density)

@@ -15,6 +15,7 @@ from ...compute.scene import Primitive, Scene, Text, Viewport
 from ...compute.sketch import is_shown
 from ...document import Document
 from .. import theme
+from ..styles import STYLES
 from . import legend
 from .painting import bounds, paint_points, paint_primitives
 from .symbols import is_raster, point_size, within
@@ -71,7 +72,7 @@ class Picture:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(self._font)
         area, points = bounds(viewport), document.points
-        painter.fillRect(area, QColor(theme.PAPER))
+        painter.fillRect(area, QColor(theme.colours.paper))
         # A mark's row is only trusted while no point has been added or removed since the scene was made.
         followed = points if scene.point_count == len(points) else None
         primitives = [*scene.primitives, *highlights, *annotations(document, viewport)]
@@ -99,7 +100,7 @@ class Picture:
         paint_primitives(painter, above, viewport, self.point_size, followed)
         painter.setOpacity(1.0)
         if is_shown(document, "legend"):
-            clearance = max((theme.STYLES[p.role].clearance for p in below if p.role in theme.STYLES), default=0)
+            clearance = max((STYLES[p.role].clearance for p in below if p.role in STYLES), default=0)
             self._paint_legend(painter, legend.legend_entries(document, primitives), area.adjusted(0, 0, 0, -clearance))
 
     def _paint_legend(self, painter: QPainter, entries: tuple[legend.Entry, ...], area: QRectF) -> None:

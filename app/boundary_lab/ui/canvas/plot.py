@@ -33,7 +33,7 @@ class _Axis(pg.AxisItem):  # type: ignore[misc]
         if upright:
             painter.rotate(-90)
             box = QRectF(-box.height(), 0, box.height(), box.width())
-        painter.setPen(QColor(theme.INK))
+        painter.setPen(QColor(theme.colours.ink))
         painter.setFont(self.style["tickFont"])
         text = painter.fontMetrics().elidedText(self.title, Qt.TextElideMode.ElideRight, int(box.width()))
         edge = Qt.AlignmentFlag.AlignTop if upright else Qt.AlignmentFlag.AlignBottom
@@ -69,8 +69,11 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
     """pyqtgraph's axes, with its own mouse handling and menus turned off."""
 
     def __init__(self, paint: Callable[[QPainter], None]) -> None:
-        axes = {side: _Axis(side, pen=theme.RULE, textPen=theme.MUTED, maxTickLength=4) for side in ("left", "bottom")}
-        super().__init__(background=theme.PAPER, axisItems=axes, enableMenu=False)
+        axes = {
+            side: _Axis(side, pen=theme.colours.rule, textPen=theme.colours.muted, maxTickLength=4)
+            for side in ("left", "bottom")
+        }
+        super().__init__(background=theme.colours.paper, axisItems=axes, enableMenu=False)
         self._axes, self.box = axes, self.getPlotItem().getViewBox()
         self.getPlotItem().hideButtons()
         self.getPlotItem().layout.setContentsMargins(2, 0, 0, 2)

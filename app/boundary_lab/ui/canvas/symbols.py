@@ -42,8 +42,14 @@ class Symbol:
 def class_symbol(class_id: int, size: float, hollow: bool = False) -> Symbol:
     shape, colour = theme.class_shape(class_id), theme.class_colour(class_id)
     if hollow:
-        return Symbol(shape, size - 1, theme.PAPER, colour, 1.6 if size > 7 else 1.0)
-    return Symbol(shape, size, colour, QColor(colour).darker(190).name(), 1.0 if size > 7 else 0.5)
+        return Symbol(shape, size - 1, theme.colours.paper, colour, 1.6 if size > 7 else 1.0)
+    return Symbol(
+        shape,
+        size,
+        colour,
+        theme.stronger(QColor(colour), 150 if theme.colours.is_dark else 190).name(),
+        1.0 if size > 7 else 0.5,
+    )
 
 
 def point_size(count: int) -> float:

@@ -105,24 +105,25 @@ class Canvas(Plot):
                 painter,
                 bounds(viewport),
                 selected,
-                np.full(len(selected), QColor(theme.ACCENT).rgba(), np.uint32),
+                np.full(len(selected), QColor(theme.colours.accent).rgba(), np.uint32),
                 1,
             )
         else:
-            stamp(painter, Symbol("square", self._picture.point_size + 7, theme.SELECTED, theme.ACCENT, 0), selected)
-        painter.setPen(make_pen(theme.ACCENT, 1, (4, 3)))
+            tint = theme.faded(theme.colours.accent, 0.31).name(QColor.NameFormat.HexArgb)
+            stamp(painter, Symbol("square", self._picture.point_size + 7, tint, tint, 0), selected)
+        painter.setPen(make_pen(theme.colours.accent, 1, (4, 3)))
         painter.setBrush(QBrush())
         box, handle = hand.selection_box(), hand.handle()
         if hand.band is not None:
-            painter.setBrush(QColor(37, 99, 201, 25))
+            painter.setBrush(theme.faded(theme.colours.accent, 0.1))
             painter.drawRect(hand.band)
         elif box is not None and handle is not None and self.tool.gesture is tools.select:
             painter.drawRect(box)
             painter.drawLine(QPointF(handle[0], box.top()), QPointF(*handle))
-            stamp(painter, Symbol("circle", 20, theme.PAPER, theme.ACCENT, 1.2), handle[None])
+            stamp(painter, Symbol("circle", 20, theme.colours.paper, theme.colours.accent, 1.2), handle[None])
             theme.icon("rotate").paint(painter, round(handle[0]) - 8, round(handle[1]) - 8, 16, 16)
         if self.tool.brush and self._mouse is not None:
-            painter.setPen(make_pen(theme.INK, 1))
+            painter.setPen(make_pen(theme.colours.ink, 1))
             painter.setBrush(QBrush())
             painter.drawEllipse(QPointF(*self._mouse), tools.BRUSH, tools.BRUSH)
 

@@ -42,12 +42,12 @@ class Figure:
 
     def paint(self, painter: QPainter) -> None:
         """Fill a device of the figure's size."""
-        painter.fillRect(QRectF(0, 0, self.size.width(), self.size.height()), QColor(theme.PAPER))
+        painter.fillRect(QRectF(0, 0, self.size.width(), self.size.height()), QColor(theme.colours.paper))
         painter.scale(self._scale, self._scale)
         self._plot.scene().render(painter, self._area, self._area)
         if self._caption_height:
             painter.setFont(QApplication.font())
-            painter.setPen(QColor(theme.INK))
+            painter.setPen(QColor(theme.colours.ink))
             box = QRectF(12, self._area.bottom(), self._area.width() - 24, self._caption_height)
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self.caption)
 

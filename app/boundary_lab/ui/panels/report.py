@@ -26,7 +26,7 @@ def class_title(document: Document, class_id: int) -> str:
 
 
 def quiet(text: str) -> str:
-    return f'<span style="color:{theme.MUTED}">{text}</span>'
+    return f'<span style="color:{theme.colours.muted}">{text}</span>'
 
 
 def table(rows: list[tuple[str, str]]) -> str:
@@ -66,7 +66,7 @@ def confusion_table(document: Document, result: Assessment) -> str:
     for truth, (class_id, counts) in enumerate(zip(result.class_ids, result.confusion.tolist(), strict=True)):
         cells = [f"<td>{class_title(document, class_id) if len(counts) <= 4 else heading(class_id)}</td>"]
         for decision, count in enumerate(counts):
-            colour = "#dcefe4" if truth == decision else "#fbdfe2" if count else theme.PAPER
+            colour = theme.colours.right if truth == decision else theme.colours.wrong if count else theme.colours.paper
             cells.append(f'<td align="center" bgcolor="{colour}" style="white-space:nowrap">{count}</td>')
         lines.append("".join(cells))
     return f'<table width="100%" cellspacing="1" cellpadding="3"><tr>{"</tr><tr>".join(lines)}</tr></table>'

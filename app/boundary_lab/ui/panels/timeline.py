@@ -105,14 +105,14 @@ class Timeline(QWidget):
             self._set_playing(False)
 
     def _make_plot(self) -> pg.PlotWidget:
-        plot = pg.PlotWidget(background=theme.PAPER, enableMenu=False)
+        plot = pg.PlotWidget(background=theme.colours.paper, enableMenu=False)
         plot.setFixedWidth(250)
         plot.setMouseEnabled(False, False)
         plot.hideButtons()
         for side in ("left", "bottom"):
             plot.hideAxis(side)
-        self._curve = pg.PlotCurveItem(pen=pg.mkPen(theme.ACCENT, width=1), antialias=True)
-        self._cursor = pg.InfiniteLine(pen=pg.mkPen(theme.ALERT, width=1.5))
+        self._curve = pg.PlotCurveItem(pen=pg.mkPen(theme.colours.accent, width=1), antialias=True)
+        self._cursor = pg.InfiniteLine(pen=pg.mkPen(theme.colours.alert, width=1.5))
         plot.addItem(self._curve)
         plot.addItem(self._cursor)
         self._plot_column.addWidget(plot)

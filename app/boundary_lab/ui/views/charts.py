@@ -8,7 +8,7 @@ from .. import theme
 
 
 def chart(bottom: str = "", left_width: int = 38) -> pg.PlotWidget:
-    plot = pg.PlotWidget(background=theme.PAPER, enableMenu=False)
+    plot = pg.PlotWidget(background=theme.colours.paper, enableMenu=False)
     plot.setMouseEnabled(False, False)
     plot.hideButtons()
     plot.setMinimumSize(100, 70)
@@ -17,8 +17,8 @@ def chart(bottom: str = "", left_width: int = 38) -> pg.PlotWidget:
     font.setPointSizeF(font.pointSizeF() * 0.85)
     for side in ("left", "bottom"):
         axis = plot.getAxis(side)
-        axis.setPen(theme.RULE)
-        axis.setTextPen(theme.MUTED)
+        axis.setPen(theme.colours.rule)
+        axis.setTextPen(theme.colours.muted)
         axis.enableAutoSIPrefix(False)
         axis.setStyle(tickFont=font, maxTickLevel=0, hideOverlappingLabels=side == "left")
         axis.setTickDensity(1.3)

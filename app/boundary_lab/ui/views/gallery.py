@@ -79,16 +79,16 @@ class GalleryView(StudyView):
                 title = self.fontMetrics().elidedText(
                     CATALOGUE[name].title, Qt.TextElideMode.ElideRight, int(cell.width())
                 )
-                painter.setPen(QColor(theme.ACCENT if chosen else theme.INK))
+                painter.setPen(QColor(theme.colours.accent if chosen else theme.colours.ink))
                 painter.drawText(
                     QRectF(0, area.height(), cell.width(), 99), Qt.AlignmentFlag.AlignHCenter, f"{title}\n{errors}"
                 )
                 painter.setClipRect(area)
-                painter.fillRect(area, QColor(theme.PAPER))
+                painter.fillRect(area, QColor(theme.colours.paper))
                 paint_primitives(painter, tile.primitives[:1] if tile else (), viewport, size, None)
                 self._points.paint(painter, (document.points, document.hold_out, document.seed, viewport), area, points)
                 paint_primitives(painter, tile.primitives[1:] if tile else (), viewport, size, None)
-                painter.setPen(make_pen(theme.ACCENT, 4) if chosen else make_pen(theme.RULE, 1))
+                painter.setPen(make_pen(theme.colours.accent, 4) if chosen else make_pen(theme.colours.rule, 1))
                 painter.setBrush(Qt.BrushStyle.NoBrush)
                 painter.drawRect(area)
                 painter.restore()

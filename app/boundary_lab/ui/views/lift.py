@@ -90,9 +90,9 @@ class LiftView(StudyView):
                 stamp(painter, class_symbol(class_id, size), project(lifted.points[which & (lifted.ids == class_id)]))
 
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(theme.PAPER))
+            painter.fillRect(self.rect(), QColor(theme.colours.paper))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(make_pen(theme.RULE, 1))
+            painter.setPen(make_pen(theme.colours.rule, 1))
             for start, end in project(_EDGES):
                 painter.drawLine(QLineF(*start, *end))
             in_front = np.zeros(len(lifted.ids), dtype=bool)
@@ -100,12 +100,12 @@ class LiftView(StudyView):
                 normal, offset = lifted.planes[0]
                 in_front = (lifted.points @ normal + offset) * (normal @ camera[2]) > 0
             paint_points(~in_front)
-            painter.setPen(make_pen(theme.INK, 1.5))
-            painter.setBrush(QColor(theme.VEIL))
+            painter.setPen(make_pen(theme.colours.ink, 1.5))
+            painter.setBrush(theme.faded(theme.colours.muted, 0.38))
             for normal, offset in lifted.planes:
                 painter.drawPolygon(QPolygonF([QPointF(*corner) for corner in project(plane_in_cube(normal, offset))]))
             paint_points(in_front)
-            painter.setPen(make_pen(theme.MUTED, 1))
+            painter.setPen(make_pen(theme.colours.muted, 1))
             for axis, name in enumerate(AXES):
                 start, end = project(np.array([lifted.origin, np.where(np.arange(3) == axis, 1.05, lifted.origin)]))
                 painter.drawLine(QLineF(*start, *end))

@@ -81,7 +81,11 @@ class ProbeView(StudyView):
         heads = "".join(f'<td align="right">{report.class_glyph(ids[k])}</td>' for k in columns)
         heading = f"<tr><td></td>{heads}</tr>"
         total = f"Sum (+ is {document.names[ids[1]][:10]})" if single else "Score"
-        body = rows(result.terms) + rows([(total, result.total)], f'bgcolor="{theme.SHADE}"') + rows(result.details)
+        body = (
+            rows(result.terms)
+            + rows([(total, result.total)], f'bgcolor="{theme.colours.shade}"')
+            + rows(result.details)
+        )
         body = body + heading * bool(result.outcomes) if single else heading + body
         where = vector(study.place, 4 + document.extra_digits)
         verdict = f"At {where} it chooses <b>{report.class_title(document, result.winner)}</b>"
@@ -115,4 +119,4 @@ class SliceView(StudyView):
                 values = np.where(np.abs(curve) < 1e-30, 0, curve)  # or the axis would chase a vanishing tail
                 plot.addItem(pg.PlotCurveItem(result.distances, values, **line(theme.class_colour(class_id))))
             for distance in result.crossings[:20]:
-                plot.addItem(pg.InfiniteLine(distance, pen=line(theme.INK, 1, dashed=True)["pen"]))
+                plot.addItem(pg.InfiniteLine(distance, pen=line(theme.colours.ink, 1, dashed=True)["pen"]))

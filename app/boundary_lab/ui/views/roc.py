@@ -18,9 +18,13 @@ class RocView(StudyView):
         plot, self._caption = chart("False positive rate", 48), plain_label()
         plot.setLabel("left", "True positive rate")
         plot.setRange(xRange=(0, 1), yRange=(0, 1), padding=0.05)
-        self._curve = pg.PlotCurveItem(**line(theme.POSITIVE))
-        self._now = pg.ScatterPlotItem(size=11, brush=theme.ALERT, pen="w")
-        for item in (pg.PlotCurveItem([0, 1], [0, 1], **line(theme.RULE, 1, dashed=True)), self._curve, self._now):
+        self._curve = pg.PlotCurveItem(**line(theme.colours.positive))
+        self._now = pg.ScatterPlotItem(size=11, brush=theme.colours.alert, pen=theme.colours.paper)
+        for item in (
+            pg.PlotCurveItem([0, 1], [0, 1], **line(theme.colours.rule, 1, dashed=True)),
+            self._curve,
+            self._now,
+        ):
             plot.addItem(item)
         layout = column(plot, self._caption, spacing=4)
         layout.setStretch(0, 1)

@@ -103,12 +103,16 @@ class TuneView(StudyView):
         values = study.axes[0][1]
         known = [(i, self.trials[value,]) for i, value in enumerate(values) if (value,) in self.trials]
         at, training, validated = np.array([(i, 100 * t.training_error, 100 * t.validated_error) for i, t in known]).T
-        self.chart.addItem(pg.PlotCurveItem(at, training, **line(theme.MUTED, 1.5, dashed=True)))
-        self.chart.addItem(pg.PlotCurveItem(at, validated, **line(theme.POSITIVE)))
+        self.chart.addItem(pg.PlotCurveItem(at, training, **line(theme.colours.muted, 1.5, dashed=True)))
+        self.chart.addItem(pg.PlotCurveItem(at, validated, **line(theme.colours.positive)))
         if now is not None:
-            self.chart.addItem(pg.InfiniteLine(now, pen=line(theme.ALERT, 1.5)["pen"]))
+            self.chart.addItem(pg.InfiniteLine(now, pen=line(theme.colours.alert, 1.5)["pen"]))
         self.chart.setRange(xRange=(0, len(values) - 1), yRange=(0, max(*training, *validated, 1)), padding=0.08)
-        keys = (theme.MUTED, "╌ training"), (theme.POSITIVE, "━ cross-validated"), (theme.ALERT, "│ now")
+        keys = (
+            (theme.colours.muted, "╌ training"),
+            (theme.colours.positive, "━ cross-validated"),
+            (theme.colours.alert, "│ now"),
+        )
         return " ".join(f'<span style="color:{colour}">{text.replace(" ", "&nbsp;")}</span>' for colour, text in keys)
 
     def _draw_map(self, study: TuneStudy, best: Trial, now: list[float | None]) -> str:
@@ -119,13 +123,15 @@ class TuneView(StudyView):
         least, most = np.nanmin(errors), np.nanmax(errors)
         image = pg.ImageItem(np.sqrt(np.reshape(errors, (len(across), len(down))) - least), axisOrder="col-major")
         image.setLevels((0, np.sqrt(most - least) or 1))
-        image.setColorMap(pg.ColorMap([0, 1], [theme.POSITIVE, theme.SHADE]))
+        image.setColorMap(pg.ColorMap([0, 1], [theme.colours.positive, theme.colours.shade]))
         image.setRect(-0.5, -0.5, len(across), len(down))
         self.chart.addItem(image)
         spot = [across.index(best.values[0])], [down.index(best.values[1])]
-        self.chart.addItem(pg.ScatterPlotItem(*spot, symbol="star", size=14, brush="w", pen=None))
+        self.chart.addItem(pg.ScatterPlotItem(*spot, symbol="star", size=14, brush=theme.colours.paper, pen=None))
         if None not in now:
-            self.chart.addItem(pg.ScatterPlotItem(now[:1], now[1:], size=15, brush=None, pen=line(theme.ALERT)["pen"]))
+            self.chart.addItem(
+                pg.ScatterPlotItem(now[:1], now[1:], size=15, brush=None, pen=line(theme.colours.alert)["pen"])
+            )
         self.chart.setRange(xRange=(-0.5, len(across) - 0.5), yRange=(-0.5, len(down) - 0.5), padding=0.02)
-        marks = f'☆&nbsp;best <span style="color:{theme.ALERT}">○&nbsp;now</span>'
-        return f"Cross-validated error, dark {least:.0%} to pale {most:.0%}. {marks}"
+        marks = f'☆&nbsp;best <span style="color:{theme.colours.alert}">○&nbsp;now</span>'
+        return f"Cross-validated error, purple {least:.0%} to grey {most:.0%}. {marks}"

@@ -83,12 +83,12 @@ class WiringView(StudyView):
             return
         boxes = self._boxes()
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(theme.PAPER))
+            painter.fillRect(self.rect(), QColor(theme.colours.paper))
             painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
             for depth, W in enumerate(diagram.weights):
                 largest = np.abs(W).max() or 1.0
                 for (target, source), weight in np.ndenumerate(W[: len(boxes[depth + 1]), : len(boxes[depth])]):
-                    colour = QColor(theme.POSITIVE if weight > 0 else theme.NEGATIVE)
+                    colour = QColor(theme.colours.positive if weight > 0 else theme.colours.negative)
                     colour.setAlphaF(0.75 if self._lit in (None, (depth, target), (depth - 1, source)) else 0.12)
                     painter.setPen(
                         make_pen(colour, 0.3 + 3.2 * float(abs(weight) / largest), () if weight > 0 else (3, 1))
@@ -99,15 +99,17 @@ class WiringView(StudyView):
                 if key not in self._images:
                     self._images[key] = glow_image(diagram.maps[key[0]][key[1]])
                 painter.drawImage(box, self._images[key])
-                painter.setPen(make_pen(theme.INK, 2) if key == self._lit else make_pen(theme.MUTED, 0.7))
+                painter.setPen(
+                    make_pen(theme.colours.ink, 2) if key == self._lit else make_pen(theme.colours.muted, 0.7)
+                )
                 painter.drawRect(box)
             for class_id, box in zip(diagram.class_ids, boxes[-1], strict=False):
                 stamp(painter, class_symbol(class_id, 13), np.array([[box.center().x(), box.center().y()]]))
-            painter.setPen(QColor(theme.INK))
+            painter.setPen(QColor(theme.colours.ink))
             for name, box in zip(("x₁", "x₂"), boxes[0], strict=False):
                 painter.drawText(box.adjusted(-6, -6, 6, 6), Qt.AlignmentFlag.AlignCenter, name)
             hidden = sum(map(len, diagram.maps)) - len(self.units())
             hint = f"{hidden} more units are not drawn." if hidden else "Point at a unit to see it on the canvas."
-            painter.setPen(QColor(theme.MUTED))
+            painter.setPen(QColor(theme.colours.muted))
             where = Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignHCenter
             painter.drawText(self.rect().adjusted(0, 0, 0, -2), where, f"Purple: positive. Green: negative.\n{hint}")
