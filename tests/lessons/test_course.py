@@ -10,6 +10,7 @@ import pytest
 
 from boundary_classifiers import CATALOGUE
 from boundary_lab.compute.engine import scene_for
+from boundary_lab.compute.fitting import Fit
 from boundary_lab.compute.roles import COMMON, ROLES
 from boundary_lab.compute.scene import Viewport
 from boundary_lab.compute.typeset import formula_svg
@@ -96,6 +97,23 @@ def test_the_documents_survive_a_workspace_and_are_in_view(item):
         assert ((xy > [view.left, view.bottom]) & (xy < [view.right, view.top])).all()
 
 
+# The scenes whose point a note makes, and a word of that note.
+NOTED = {
+    "The masked class": "masked",
+    "Three classes: the softmax": "masked",
+    "When a line parts the classes": "No finite optimum",
+    "When no line will do": "not separable",
+}
+
+
+@every_scene
+def test_no_note_distracts(item):
+    for document in documents(item):
+        for note in Fit.of(document).model.notes_:
+            assert item.title in NOTED, note
+            assert NOTED[item.title] in note
+
+
 def test_every_classifier_has_a_card():
     assert set(cards()) >= set(CATALOGUE)
 
@@ -116,7 +134,7 @@ text = "Two\\nlines.\\n\\nMore."
 task = ""
 question = ""
 answer = ""
-start = { like = "pair", erase = [[4, 4]], classifier = "svm", settings.C = inf, hide = ["margin"], step = 0 }
+start = { like = "pair", keep = [[0, 1], [2, 1]], classifier = "svm", settings.C = inf, hide = ["margin"], step = 0 }
 outcome = { move = [[[1.9, 0], [3, 0]]], turn = 90, pinned.classifier = "lda" }
 """
 

@@ -40,7 +40,7 @@ class _Changes(Struct, forbid_unknown_fields=True):
     forget: bool = False  # keep the points, but not the distribution
     add: dict[str, tuple[Place, ...]] = {}  # by class name
     move: tuple[Line, ...] = ()  # the point nearest to the first place goes to the second
-    erase: tuple[Place, ...] = ()  # the points nearest to these
+    keep: tuple[Place, ...] = ()  # only the points nearest to these
     turn: float = 0.0  # degrees anticlockwise about the origin
     names: tuple[str, ...] = ()  # for the classes
 
@@ -84,8 +84,8 @@ def _updated(record: Record, changes: dict[str, Any]) -> Record:
     return msgspec.convert(vars(record) | changes, type(record))
 
 
-def _nearest(document: Document, place: Place) -> Indices:
-    return np.array([np.hypot(*(document.points.xy - place).T).argmin()])
+def _nearest(document: Document, *places: Place) -> Indices:
+    return np.array([np.hypot(*(document.points.xy - place).T).argmin() for place in places])
 
 
 def _with_source(document: Document, changes: _Changes) -> Document:
@@ -116,8 +116,8 @@ def _with_points(before: Document, changes: _Changes) -> Document:
         document = edits.add_points(document, places, {item.name: item.id for item in document.classes}[name])
     for start, end in changes.move:
         document = edits.place_points(document, _nearest(document, start), end)
-    for place in changes.erase:
-        document = edits.delete_points(document, _nearest(document, place))
+    if changes.keep:
+        document = replace(document, points=document.points[_nearest(document, *changes.keep)])
     if changes.turn:
         cos, sin = np.cos(np.radians(changes.turn)), np.sin(np.radians(changes.turn))
         document = edits.place_points(
