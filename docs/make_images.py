@@ -12,13 +12,11 @@ from PySide6.QtWidgets import QApplication
 from boundary_lab.document import Recipe, View, edits
 from boundary_lab.document.generators import generate
 from boundary_lab.document.model import Focus
-from boundary_lab.ui.theme import apply_theme
 from boundary_lab.ui.window import Window
 
 FOLDER = Path(__file__).with_name("images")
 application = QApplication([])
 QStandardPaths.setTestModeEnabled(True)
-apply_theme(application)
 window = Window()
 window.resize(1280, 720)
 window.show()

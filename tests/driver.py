@@ -20,8 +20,14 @@ def boundary_of(scene):
 class Driver:
     def __init__(self, qtbot, window):
         self.qtbot, self.window, self.session = qtbot, window, window.session
-        self.canvas = window.canvas
-        self.surface = window.canvas.viewport()
+
+    @property
+    def canvas(self):
+        return self.window.canvas
+
+    @property
+    def surface(self):
+        return self.canvas.viewport()
 
     @property
     def document(self):
@@ -42,12 +48,14 @@ class Driver:
         return Engine().scene(Request(self.document, self.canvas.current_viewport()))
 
     def pixel(self, xy):
-        x, y = self.canvas.current_viewport().to_pixels(np.asarray(xy, dtype=float))
+        x, y = self.canvas.current_viewport().to_pixels(np.asarray(xy, dtype=float)) * self.canvas.magnification
         return QPoint(round(x + self.canvas.box.x()), round(y + self.canvas.box.y()))
 
     def place_under(self, pixel):
         box = self.canvas.box
-        return self.canvas.current_viewport().to_data(np.array([pixel.x() - box.x(), pixel.y() - box.y()]))
+        return self.canvas.current_viewport().to_data(
+            np.array([pixel.x() - box.x(), pixel.y() - box.y()]) / self.canvas.magnification
+        )
 
     def _place(self, place):
         return place if isinstance(place, QPoint) else self.pixel(place)
@@ -123,7 +131,7 @@ class Driver:
         QTest.mouseClick(bar, LEFT, pos=bar.tabRect(index).center())
 
     def editor(self, name):
-        forms = self.window.classifier_panel.forms
+        forms = self.window.classifier_panel.settings.forms
         self.wait(lambda: self.document.classifier in forms and forms[self.document.classifier].isVisible())
         return forms[self.document.classifier].editors[name]
 

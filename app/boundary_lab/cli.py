@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
-COMMANDS = ("fit", "render", "convert")
+COMMANDS = ("fit", "render", "convert", "lessons")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -47,6 +47,13 @@ def _command_parser() -> argparse.ArgumentParser:
     render.add_argument("-o", "--out", metavar="OUT", type=Path, required=True, help="a .png, .svg, .pdf or .gif")
     _add_model(render)
     render.add_argument("--size", metavar="WxH", default="1200x900", help="in pixels; 1200x900 by default")
+
+    lessons = commands.add_parser("lessons", description="List the lessons, or draw their scenes. Needs no display.")
+    lessons.add_argument(
+        "file", metavar="FILE", type=Path, nargs="?", help="a lesson file; by default, the built-in ones"
+    )
+    lessons.add_argument("--render", metavar="FOLDER", type=Path, help="write each scene there as a PNG")
+    lessons.add_argument("--revealed", action="store_true", help="draw them with the task done and the answer showing")
     return parser
 
 
@@ -56,7 +63,7 @@ def _window_parser() -> argparse.ArgumentParser:
         description="See how classifiers work. With no command, opens the window.",
         epilog=f"commands: {', '.join(COMMANDS)}. Try boundary-lab fit --help.",
     )
-    parser.add_argument("file", metavar="FILE", type=Path, nargs="?", help="a workspace or a table of points")
+    parser.add_argument("file", metavar="FILE", type=Path, nargs="?", help="a workspace, a table of points or a lesson")
     _add_columns(parser)
     parser.add_argument("--version", action="store_true", help="print the version")
     return parser

@@ -5,7 +5,8 @@ import json
 import re
 import sys
 from argparse import Namespace
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -28,7 +29,7 @@ def run(options: Namespace) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a legacy console may lack σ or ν
     try:
-        {"fit": _fit, "render": _render, "convert": _convert}[options.command](options)
+        {"fit": _fit, "render": _render, "convert": _convert, "lessons": _lessons}[options.command](options)
     except (FileError, ValueError) as error:
         print(f"boundary-lab: {error}", file=sys.stderr)
         return 1
@@ -101,14 +102,34 @@ def _fit(options: Namespace) -> None:
     _print_notes(report["notes"])
 
 
+@contextmanager
+def _needing_qt() -> Iterator[None]:
+    try:
+        yield
+    except ImportError as error:
+        raise ValueError(f"Qt cannot be loaded ({error}). {LIBRARY_ADVICE}") from None
+
+
+def _lessons(options: Namespace) -> None:
+    from .formats.course import course
+
+    lessons = {options.file.stem: files.load_lesson(options.file)} if options.file else course()
+    if options.render is None:
+        for name, lesson in lessons.items():
+            print(f"{name}: {lesson.title}", *(f"  {n}. {s.title}" for n, s in enumerate(lesson.scenes, 1)), sep="\n")
+        return
+    with _needing_qt():
+        from .ui.lessons.render import render_lessons
+    for path in render_lessons(lessons, options.render, options.revealed):
+        print(path, flush=True)
+
+
 def _render(options: Namespace) -> None:
     if (size := re.fullmatch(r"([0-9]{1,9})[xX×]([0-9]{1,9})", options.size)) is None:
         raise ValueError(f"--size needs WIDTHxHEIGHT, such as 1200x900, not {options.size!r}")
     document, loaded = _prepare(options)
-    try:
+    with _needing_qt():
         from .ui.export.writers import save_figure
-    except ImportError as error:
-        raise ValueError(f"Qt cannot be loaded ({error}). {LIBRARY_ADVICE}") from None
     if options.test:
         document = edits.fit_view(document)
     _print_notes([*loaded.notes, *save_figure(document, options.out, int(size[1]), int(size[2]))])

@@ -10,7 +10,7 @@ from driver import Driver
 @pytest.fixture(scope="session")
 def themed(qapp):
     qapp.setOrganizationName("Boundary Lab tests")
-    apply_theme(qapp)
+    apply_theme()
 
 
 @pytest.fixture

@@ -20,7 +20,7 @@ def test_each_classifier_shows_just_the_settings_that_apply_and_nothing_is_clipp
         lab.choose(panel.chooser, entry.title)
         assert lab.document.classifier == classifier
         lab.editor("standardise")
-        form = panel.forms[classifier]
+        form = panel.settings.forms[classifier]
         if hasattr(form, "more"):
             lab.push(form.more.button)
         lab.settle()

@@ -72,7 +72,7 @@ class Cancelled:
 class Failed:
     job: int
     message: str
-    details: str = ""
+    details: str = ""  # the traceback, if the fault is the program's own
 
 
 Reply: TypeAlias = Progress | Result | Done | Cancelled | Failed

@@ -68,7 +68,9 @@ class _Worker:
             except _CancelledError:
                 self._send(Cancelled(self._running))
             except Exception as error:
-                self._send(Failed(self._running, str(error) or type(error).__name__, traceback.format_exc()))
+                expected = isinstance(error, MemoryError)
+                details = "" if expected else traceback.format_exc()
+                self._send(Failed(self._running, str(error) or type(error).__name__, details))
 
 
 def main() -> None:

@@ -8,7 +8,8 @@ from itertools import islice
 from pathlib import Path
 
 from ..document import Document, edits
-from . import arff, arrays, delimited, libsvm, mldemos, orange, records, spreadsheets, workspace
+from ..document.lesson import Lesson
+from . import arff, arrays, delimited, lesson_file, libsvm, mldemos, orange, records, spreadsheets, workspace
 from .archives import open_zip
 from .columns import Columns, Wanted, choose, read_columns, useful_columns
 from .delimited import Style
@@ -50,7 +51,7 @@ def decode_text(data: bytes) -> str:
     raise ValueError("it is not text in UTF-8, UTF-16 or Windows-1252")
 
 
-def parse(data: bytes, suffix: str = "") -> Document | Table:
+def parse(data: bytes, suffix: str = "") -> Document | Table | Lesson:
     """Tell the format from the content, since most of these have no suffix of their own."""
     if data.startswith(b"PK\x03\x04"):
         archive = open_zip(data)
@@ -65,6 +66,9 @@ def parse(data: bytes, suffix: str = "") -> Document | Table:
     head = [line for _, line in islice(numbered_lines(text[:200_000]), 200)]
     if not head:
         raise ValueError("it is empty")
+    is_lesson = head[0].startswith("{") and re.search(rf'"format"\s*:\s*"{lesson_file.FORMAT}"', text)
+    if is_lesson or suffix.lower() == lesson_file.SUFFIX:
+        return lesson_file.decode(text)
     if suffix.lower() == WORKSPACE_SUFFIX or (head[0].startswith("{") and f'"{workspace.FORMAT}"' in text):
         return workspace.decode(text)
     if re.match(r"\{|\[\s*[{\]]", " ".join(head[:2])):
@@ -94,7 +98,7 @@ def from_table(table: Table, columns: Columns) -> Loaded:
     return Loaded(reading.document, False, reading.skipped, tuple(notes), style)
 
 
-def _content(source: Source) -> Document | Table:
+def _content(source: Source) -> Document | Table | Lesson:
     if isinstance(source, Path):
         return parse(read_bytes(source), source.suffix)
     check_size(len(source))
@@ -111,24 +115,40 @@ def load(source: Source, wanted: Wanted | None = None, axes: tuple[str, str] | N
         content = _content(source)
         if isinstance(content, Document):
             return Loaded(content, is_workspace=True)
+        if isinstance(content, Lesson):
+            raise ValueError("it is a lesson, not one set of points")
         wanted = wanted or Wanted()
         if axes and axes[0] != axes[1] and set(axes) <= set(content.names):
             wanted = Wanted(*axes, wanted.label)
         return from_table(content, choose(content, wanted))
 
 
-def peek(source: Source, always: bool = False) -> Loaded | Preview:
-    """Like `load`, but where there are columns to choose among, a preview to choose from."""
+def peek(source: Source, always: bool = False) -> Loaded | Preview | Lesson:
+    """Like `load`, but where there are columns to choose among, a preview to choose from. Also reads lessons."""
     with blaming(name_of(source)):
         content = _content(source)
         if isinstance(content, Document):
             return Loaded(content, is_workspace=True)
+        if isinstance(content, Lesson):
+            return content
         columns = choose(content, Wanted())
         drawn = {"x", "y", "label"} <= set(content.names) <= {"x", "y", "label", "color", "batch", ""}  # by drawdata
         if always or (len(useful_columns(content)) > 3 and not drawn):
             rows = min(2000, 200_000 // len(content.names))
             return Preview(content.sample(30, rows), columns, len(content.lines))
         return from_table(content, columns)
+
+
+def load_lesson(path: Path) -> Lesson:
+    with blaming(path):
+        if not isinstance(content := _content(path), Lesson):
+            raise ValueError("it is not a lesson")
+        return content
+
+
+def save_lesson(lesson: Lesson, path: Path) -> None:
+    with blaming(path):
+        write_atomically(path, lesson_file.encode(lesson))
 
 
 def load_test_points(document: Document, path: Path, wanted: Wanted | None = None) -> tuple[Document, Loaded]:

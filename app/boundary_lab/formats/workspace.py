@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import asdict, replace
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 import numpy as np
@@ -27,10 +27,11 @@ from ..document.model import MOST_BLOBS, SHARED_SETTINGS, Blob, Focus, Line
 FORMAT = "boundary-lab"
 VERSION = 1
 
+Kind = TypeVar("Kind")
 _Coordinates = Annotated[list[float], Meta(max_length=MOST_POINTS)]
 
 
-class _Header(Struct):
+class Header(Struct):
     format: str
     version: Annotated[int, Meta(ge=1)]
 
@@ -41,7 +42,7 @@ class _Points(Struct, forbid_unknown_fields=True):
     ids: list[Annotated[int, Meta(ge=UNLABELLED, lt=MOST_CLASSES)]] = msgspec.field(name="class", default=[])
 
 
-class _Workspace(_Header, forbid_unknown_fields=True, kw_only=True):
+class Stored(Header, forbid_unknown_fields=True, kw_only=True):
     classes: Annotated[tuple[PointClass, ...], Meta(min_length=1, max_length=MOST_CLASSES)]
     axis_names: tuple[str, str]
     recipe: Recipe | None
@@ -61,13 +62,13 @@ class _Workspace(_Header, forbid_unknown_fields=True, kw_only=True):
     step: Annotated[int, Meta(ge=0)] | None
     points: _Points
     test_points: _Points
-    pinned: "_Workspace | None"
+    pinned: "Stored | None"
 
 
-_FIELDS = [name for name in _Workspace.__struct_fields__ if name not in _Header.__struct_fields__]
+_FIELDS = [name for name in Stored.__struct_fields__ if name not in Header.__struct_fields__]
 
 
-def _content(document: Document) -> dict[str, Any]:
+def content_of(document: Document) -> dict[str, Any]:
     content = {"format": FORMAT, "version": VERSION} | {name: getattr(document, name) for name in _FIELDS}
     for name in ("points", "test_points"):
         points = getattr(document, name)
@@ -77,35 +78,39 @@ def _content(document: Document) -> dict[str, Any]:
         classifier: {name: "inf" if value == math.inf else value for name, value in values.items()}
         for classifier, values in document.settings.items()
     }
-    content["pinned"] = document.pinned and _content(document.pinned)
+    content["pinned"] = document.pinned and content_of(document.pinned)
     return content
 
 
 def encode(document: Document) -> bytes:
-    content = _content(document)
+    content = content_of(document)
     lines = (b'  "%s": %s' % (name.encode(), msgspec.json.encode(value)) for name, value in content.items())
     return b"{\n" + b",\n".join(lines) + b"\n}\n"
 
 
-def decode(text: str) -> Document:
+def decode_versioned(text: str, kind: type[Kind], noun: str, name: str, version: int) -> Kind:
+    """Check the header first, so that a newer file is not just called invalid."""
     try:
-        header = msgspec.json.decode(text, type=_Header)
-        if header.format != FORMAT:
-            raise ValueError(f"it is not a Boundary Lab workspace, but says that it is {header.format!r}")
-        if header.version > VERSION:
+        header = msgspec.json.decode(text, type=Header)
+        if header.format != name:
+            raise ValueError(f"it is not a Boundary Lab {noun}, but says that it is {header.format!r}")
+        if header.version > version:
             raise ValueError(
-                f"it is a version {header.version} workspace from a newer Boundary Lab, "
-                f"and this one reads up to version {VERSION}. Please upgrade"
+                f"it is a version {header.version} {noun} from a newer Boundary Lab, "
+                f"and this one reads up to version {version}. Please upgrade"
             )
-        stored = msgspec.json.decode(text, type=_Workspace)
+        return msgspec.json.decode(text, type=kind)
     except (msgspec.DecodeError, RecursionError) as error:
-        raise ValueError(f"it is not a valid workspace: {error}") from None
+        raise ValueError(f"it is not a valid {noun}: {error}") from None
+
+
+def decode(text: str) -> Document:
+    return document_of(decode_versioned(text, Stored, "workspace", FORMAT, VERSION))
+
+
+def document_of(stored: Stored) -> Document:
     if stored.pinned is not None and stored.pinned.pinned is not None:
         raise ValueError("its pinned boundary has a pinned boundary of its own")
-    return _document(stored)
-
-
-def _document(stored: _Workspace) -> Document:
     ids, names = (
         [item.id for item in stored.classes],
         [edits.checked_name(item.name) for item in stored.classes],
@@ -128,7 +133,7 @@ def _document(stored: _Workspace) -> Document:
             raise ValueError("one of its lines starts and ends in the same place")
     Points.of(stored.focus.probe or ())  # which checks the range
     content = {name: getattr(stored, name) for name in _FIELDS}
-    content["pinned"] = stored.pinned and _document(stored.pinned)
+    content["pinned"] = stored.pinned and document_of(stored.pinned)
     for name, kind in (("priors", Priors), ("costs", Costs)):
         content[name] = value = kind(label=name, help="").read(name, content[name])
         if isinstance(value, tuple) and len(value) != len(ids):

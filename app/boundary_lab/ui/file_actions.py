@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from ..document import Document, edits
+from ..document.lesson import Lesson
 from ..formats import files
 from ..formats.columns import Wanted
 from ..formats.delimited import Style
@@ -32,6 +33,7 @@ SAVE_FILTERS = {
 
 class FileActions(QObject):
     changed = Signal()  # the file's name, or whether there is unsaved work
+    lesson_opened = Signal(object)
 
     def __init__(self, session: Session, window: QWidget) -> None:
         super().__init__(window)
@@ -39,13 +41,14 @@ class FileActions(QObject):
         self.path: Path | None = None
         self._writable = False  # whether Save may write over `path`
         self._style: Style | None = None  # how, if it is a table
+        self._pasted = False  # whether other points have been pasted over that table's
         self._saved = session.document
         self.table_path: Path | None = None  # the table that the points were read from
         self._import: Path | None = None  # the same, if writing the points over it would lose something
 
     @property
     def modified(self) -> bool:
-        return not self._session.document.same_work(self._saved)
+        return not self._session.work.same_work(self._saved)
 
     def recent(self) -> list[Path]:
         stored = QSettings().value("recent", [], list)
@@ -57,7 +60,7 @@ class FileActions(QObject):
 
     def _adopt(self, saved: Document, path: Path | None, writable: bool, style: Style | None) -> None:
         self._saved, self._writable, self._style = saved, writable, style
-        self.path = path and path.absolute()
+        self.path, self._pasted = path and path.absolute(), False
         if self.path:
             self._remember(self.path)
         else:
@@ -68,6 +71,7 @@ class FileActions(QObject):
         """Offer to save any unsaved work. False if the user would rather stay."""
         if not self.modified:
             return True
+        self._session.come_back()  # so that they see what they are asked about
         only_settings = self._style is not None and self._as_table() == self._saved
         detail = "The points are saved, but a table cannot hold the settings. A workspace can."
         answer = dialogs.ask(
@@ -89,26 +93,33 @@ class FileActions(QObject):
     def _folder(self) -> Path:
         return next((path.parent for path in [self.path, *self.recent()] if path), Path.cwd())
 
-    def _choose_file(self, title: str) -> Path | None:
+    def choose_file(self, title: str) -> Path | None:
         name, _ = QFileDialog.getOpenFileName(self._window, title, str(self._folder()))
         return Path(name) if name else None
 
     def open(self) -> None:
-        if path := self._choose_file("Open a workspace or a table of points"):
+        if path := self.choose_file("Open a workspace, a table of points or a lesson"):
             self.open_path(path)
 
     def run(self, slow: bool, text: str, function: Callable[..., Value], *arguments: object) -> Value:
         return in_background(self._window, text, function, *arguments) if slow else function(*arguments)
 
+    def read(self, reader: Callable[..., Value], source: files.Source, *arguments: object) -> Value:
+        return self.run(_is_slow(source), "Reading…", reader, source, *arguments)
+
     def _read(self, source: files.Source, wanted: Wanted | None = None, choosing: bool = False) -> files.Loaded:
-        slow = _is_slow(source)
         if wanted is None or wanted == Wanted():
-            found = self.run(slow, "Reading…", files.peek, source, choosing)
+            found = self.read(files.peek, source, choosing)
+            if isinstance(found, Lesson):
+                if isinstance(source, Path):
+                    self._remember(source.absolute())
+                self.lesson_opened.emit(found)
+                raise dialogs.AbandonedError  # the user's own work stays open, and there are no points to take
             if isinstance(found, files.Loaded):
                 return found
             if (wanted := column_picker.pick_columns(self._window, Path(files.name_of(source)).name, found)) is None:
                 raise dialogs.AbandonedError
-        return self.run(slow, "Reading…", files.load, source, wanted)
+        return self.read(files.load, source, wanted)
 
     def open_path(self, path: Path, wanted: Wanted | None = None, choosing: bool = False) -> None:
         if not os.path.exists(path):  # noqa: PTH110 - Path.exists raises on a name that is too long
@@ -134,6 +145,7 @@ class FileActions(QObject):
         with dialogs.reporting(self._window, "The points could not be pasted."):
             loaded = self._read(text)
             self._session.edit("Paste points", edits.with_data, loaded.document)
+            self._pasted |= self._style is not None and not self._session.visiting
             self._announce("Replaced the points with", loaded)
 
     def _announce(self, verb: str, loaded: files.Loaded) -> None:
@@ -150,7 +162,7 @@ class FileActions(QObject):
         return agreed
 
     def open_test_file(self) -> None:
-        if path := self._choose_file("Open points to test on"):
+        if path := self.choose_file("Open points to test on"):
             with dialogs.reporting(self._window, "The test file could not be used."):
                 document, loaded = self.run(
                     _is_slow(path), "Reading…", files.load_test_points, self._session.document, path
@@ -162,13 +174,14 @@ class FileActions(QObject):
         # Trying one of the data sets and then pressing Save must not wipe out the user's own table.
         origin = attrgetter("recipe", "blobs", "axis_names")
         other_data = self._style is not None and origin(self._session.document) != origin(self._saved)
-        if self.path and self._writable and not other_data:
+        if self.path and self._writable and not (other_data or self._pasted or self._session.visiting):
             return self._write(self.path, self._style)
         return self.save_as()
 
-    def choose_target(self, title: str, filters: dict[str, str]) -> Path | None:
+    def choose_target(self, title: str, filters: dict[str, str], like: Path | None = None) -> Path | None:
         """Ask where to write. A name with none of the filters' suffixes gets the chosen filter's."""
-        start = self._folder() / ((self.path.stem if self.path else "Untitled") + next(iter(filters.values())))
+        like = like or (None if self._session.visiting else self.path)
+        start = self._folder() / ((like.stem if like else "Untitled") + next(iter(filters.values())))
         dialog = QFileDialog(self._window, title, str(start), ";;".join(filters))
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(start.suffix)
@@ -208,6 +221,11 @@ class FileActions(QObject):
         with dialogs.reporting(self._window, "Not saved. Any earlier version of the file is unchanged."):
             self.protect_source(path)
             files.save(document, path, style)
+            if self._session.visiting:
+                if self.path and self.path.exists() and path.samefile(self.path):
+                    self._saved = Document()  # the work that is set aside is no longer on disk
+                self._session.said.emit(f"Saved a copy of this scene as {path.name}.")
+                return True
             self._adopt(self._as_table() if style else document, path, True, style)
             extra = " A table holds only the points; save a workspace to keep the settings too." * self.modified
             self._session.said.emit(f"Saved {path.name}.{extra}")

@@ -5,7 +5,9 @@ import gc
 import os
 import signal
 import sys
+import traceback
 from pathlib import Path
+from types import TracebackType
 
 from ..compute.process import WorkerProcess
 
@@ -64,11 +66,18 @@ def _run(worker: WorkerProcess, file: Path | None, x: str | None, y: str | None,
     application.setApplicationName("Boundary Lab")
 
     from ..formats.columns import Wanted
-    from .theme import apply_theme
+    from .appearance import Preferences
     from .window import Window
 
-    apply_theme(application)
-    window = Window(worker)
+    window = Window(worker, Preferences.load())
+    application.aboutToQuit.connect(window.preferences.store)
+
+    def on_error(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        sys.__excepthook__(kind, error, trace)
+        details = "".join(traceback.format_exception(error))
+        QTimer.singleShot(0, window, lambda: window.report_error(details))  # it may have come in mid-paint
+
+    sys.excepthook = on_error
     window.show()
     if file is not None:
         QTimer.singleShot(0, lambda: window.files.open_path(file, Wanted(x, y, label)))

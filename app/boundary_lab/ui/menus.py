@@ -1,36 +1,44 @@
-"""The menu bar and the toolbar: every command, with its shortcut."""
+"""The menu bar: every command, with its shortcut."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QApplication, QMenu, QMessageBox, QSizePolicy, QToolBar, QToolButton
+from PySide6.QtWidgets import QApplication, QMenu, QMessageBox
 
 from ..compute.roles import COMMON, ROLES
 from ..compute.sketch import is_shown
 from ..document import edits
 from . import theme
-from .canvas.tools import TOOLS
+from .appearance import SCHEMES, TEXT_SIZES
+from .canvas.tools import TOOLS, Tool
 from .panels.classifier import toggle_overlay
 from .panels.widgets import literal, tip
 
 if TYPE_CHECKING:
+    from .export.actions import Exporter
     from .window import Window
 
 
-class Commands:
+class Commands(QObject):
     def __init__(self, window: "Window") -> None:
+        super().__init__(window)
         self._window, self._session = window, window.session
         self.actions: dict[str, QAction] = {}
-        bar = window.menuBar()
-        self._file_menu(bar.addMenu("&File"))
-        self._edit_menu(bar.addMenu("&Edit"))
-        self._data_menu(bar.addMenu("&Data"))
-        self._view_menu(bar.addMenu("&View"))
-        self._add(bar.addMenu("&Help"), "about", "&About Boundary Lab", self._about)
+        self.menus: list[QMenu] = []
+        for title, fill in (
+            ("&File", self._file_menu),
+            ("&Edit", self._edit_menu),
+            ("&Data", self._data_menu),
+            ("&View", self._view_menu),
+            ("&Lessons", self._lessons_menu),
+            ("&Help", self._help_menu),
+        ):
+            self.menus.append(window.menuBar().addMenu(title))
+            fill(self.menus[-1])
         for number in range(1, 11):
             self._add(
                 None,
@@ -40,15 +48,23 @@ class Commands:
                 str(number % 10),
             )
         self._add(None, "escape", "Cancel or deselect", window.escape, "Esc")
-        self._toolbar()
+        window.runner.moved.connect(self._refresh)
         self._session.changed.connect(self._refresh)
         self._session.scene_changed.connect(self._refresh)
         self._refresh()
 
+    def remove(self) -> None:
+        self._window.menuBar().clear()
+        for action in self.actions.values():
+            self._window.removeAction(action)
+        for part in (*self.menus, self):
+            part.deleteLater()
+
     def _add(
         self, menu: QMenu | None, name: str, text: str, run: Callable[[], object], *keys: str, icon: str = ""
     ) -> QAction:
-        action = self.actions[name] = QAction(text, self._window)
+        action = self.actions[name] = QAction(text, self)
+        action.setData(text)  # for the shortcut sheet, as the text may change
         action.setShortcuts([QKeySequence(key) for key in keys])
         if icon:
             action.setIcon(theme.icon(icon))
@@ -59,7 +75,9 @@ class Commands:
             run()
 
         action.triggered.connect(trigger)
-        (menu or self._window).addAction(action)
+        self._window.addAction(action)  # so that its keys work while the menu bar is hidden
+        if menu:
+            menu.addAction(action)
         return action
 
     def _file_menu(self, menu: QMenu) -> None:
@@ -73,19 +91,19 @@ class Commands:
         self._add(menu, "save", "&Save", files.save, "Ctrl+S")
         self._add(menu, "save-as", "Save &As…", files.save_as, "Ctrl+Shift+S")
         exports = menu.addMenu("&Export")
-        self._add(exports, "export-figure", "&Figure…", lambda: self._export("export_figure"), "Ctrl+E")
-        self._add(exports, "export-timeline", "&Timeline as GIF…", lambda: self._export("export_figure", True))
-        self._add(exports, "export-points", "&Points…", lambda: self._export("export_points"))
+        self._add(exports, "export-figure", "Export &Figure…", lambda: self._exporter().export_figure(), "Ctrl+E")
+        self._add(exports, "export-timeline", "&Timeline as GIF…", lambda: self._exporter().export_figure(True))
+        self._add(exports, "export-points", "&Points…", lambda: self._exporter().export_points())
         self._add(
-            exports, "export-predictions", "Points with P&redictions…", lambda: self._export("export_points", True)
+            exports, "export-predictions", "Points with P&redictions…", lambda: self._exporter().export_points(True)
         )
         menu.addSeparator()
-        self._add(menu, "quit", "&Quit", self._window.close, "Ctrl+Q")
+        self._add(menu, "quit", "&Quit", self._window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
 
-    def _export(self, command: str, *arguments: bool) -> None:
-        from .export import actions  # late, to keep it out of the start-up time
+    def _exporter(self) -> "Exporter":
+        from .export.actions import Exporter  # late, to keep it out of the start-up time
 
-        getattr(actions, command)(self._window, *arguments)
+        return Exporter(self._window)
 
     def _list_recent(self) -> None:
         self.recent.clear()
@@ -99,8 +117,8 @@ class Commands:
         self._add(menu, "undo", "&Undo", session.undo, "Ctrl+Z", icon="undo")
         self._add(menu, "redo", "&Redo", session.redo, "Ctrl+Shift+Z", "Ctrl+Y", icon="redo")
         menu.addSeparator()
-        self._add(menu, "copy-figure", "&Copy Figure", lambda: self._export("copy_figure"), "Ctrl+C")
-        self._add(menu, "copy-python", "Copy as P&ython", lambda: self._export("copy_python"), "Ctrl+Shift+C")
+        self._add(menu, "copy-figure", "&Copy Figure", lambda: self._exporter().copy_figure(), "Ctrl+C")
+        self._add(menu, "copy-python", "Copy as P&ython", lambda: self._exporter().copy_python(), "Ctrl+Shift+C")
         self._add(
             menu, "paste", "&Paste Points", lambda: self._window.files.paste(QApplication.clipboard().text()), "Ctrl+V"
         )
@@ -108,12 +126,23 @@ class Commands:
         self._add(menu, "select-all", "Select &All", self._select_all, "Ctrl+A")
         self._add(menu, "delete", "&Delete Selected Points", session.delete_selection, "Del", "Backspace")
         menu.addSeparator()
-        group = QActionGroup(self._window)
+        group = QActionGroup(self)
         for name, tool in TOOLS.items():
             action = self._add(menu, name, tool.title, partial(self._window.use_tool, tool), tool.key, icon=tool.icon)
             action.setCheckable(True)
             action.setToolTip(tip(f"{tool.hint} ({tool.key})"))
             group.addAction(action)
+        menu.addSeparator()
+        self._add(menu, "pointer", "&Keyboard Pointer", self._show_pointer, "K")
+
+    def show_tool(self, tool: Tool) -> None:
+        for name, other in TOOLS.items():
+            if other is tool:
+                self.actions[name].setChecked(True)
+
+    def _show_pointer(self) -> None:
+        self._window.canvas.setFocus()
+        self._window.canvas.pointer.show()
 
     def _select_all(self) -> None:
         self.actions["select"].trigger()
@@ -159,6 +188,69 @@ class Commands:
         self._add(menu, "play", "&Play or Pause", timeline.toggle, "Space")
         self._add(menu, "step-back", "Step &Back", lambda: timeline.step(-1), ",")
         self._add(menu, "step-forward", "Step For&ward", lambda: timeline.step(1), ".")
+        menu.addSeparator()
+        self._add(menu, "present", "Pre&sent", self._window.presenter.toggle, "F5", "Shift+F5", icon="present")
+        self._add(menu, "panels", "Panels While Presenting", self._window.swap_panels, "T")
+        self._choice(menu.addMenu("T&heme"), "scheme", SCHEMES)
+        self._choice(menu.addMenu("&Text Size"), "text_size", TEXT_SIZES)
+        self._add(menu, "reset-layout", "Reset &Layout", self._window.reset_layout)
+
+    def _choice(self, menu: QMenu, preference: str, options: Iterable[str]) -> None:
+        group, window = QActionGroup(self), self._window
+
+        def choose(option: str) -> None:
+            setattr(window.preferences, preference, option)
+            QTimer.singleShot(0, window, window.restyle)  # which deletes this menu
+
+        for option in options:
+            action = group.addAction(self._add(menu, f"{preference}-{option}", option, partial(choose, option)))
+            action.setCheckable(True)
+            action.setChecked(getattr(window.preferences, preference) == option)
+
+    def _lessons_menu(self, menu: QMenu) -> None:
+        window, runner, preferences = self._window, self._window.runner, self._window.preferences
+        first = menu.addSeparator()
+        menu.aboutToShow.connect(partial(self._list_lessons, menu, first), Qt.ConnectionType.SingleShotConnection)
+        self._add(
+            menu,
+            "next-scene",
+            "&Next Scene",
+            lambda: runner.advance() if preferences.step_by_step else runner.turn(1),
+            "PgDown",
+        )
+        self._add(menu, "previous-scene", "&Previous Scene", lambda: runner.turn(-1), "PgUp")
+        self._add(menu, "advance", "Re&veal the Next Step\tEnter", runner.advance)
+        self._add(menu, "reset-scene", "&Reset the Scene", runner.reset, "Ctrl+R")
+        self._add(menu, "leave-lesson", "&Leave the Lesson", self._session.come_back, "Ctrl+W")
+        stepping = self._add(
+            menu,
+            "step-by-step",
+            "Page &Down Reveals Step by Step",
+            lambda: setattr(preferences, "step_by_step", stepping.isChecked()),
+        )
+        stepping.setCheckable(True)
+        stepping.setChecked(preferences.step_by_step)
+        menu.addSeparator()
+        self._add(menu, "open-lesson", "&Open a Lesson…", window.files.open)
+        self._add(menu, "build-lesson", "&Build a Lesson…", window.open_builder, "Ctrl+L")
+        self._add(menu, "edit-lesson", "&Edit a Copy of This Lesson…", self._edit_lesson)
+
+    def _list_lessons(self, menu: QMenu, before: QAction) -> None:
+        from ..formats.course import course
+
+        for number, (name, lesson) in enumerate(course().items(), 1):
+            title = f"{number}. {literal(lesson.title)}"
+            menu.insertAction(before, self._add(None, name, title, partial(self._window.start_lesson, name)))
+
+    def _edit_lesson(self) -> None:
+        lesson, draft = self._window.runner.lesson, self._window.draft
+        if lesson and (lesson is draft.lesson or draft.adopt(lesson)):
+            self._window.open_builder()
+
+    def _help_menu(self, menu: QMenu) -> None:
+        self._add(menu, "card", "This &Classifier", self._window.explain_classifier, "F1")
+        self._add(menu, "shortcuts", "&Shortcuts", self._window.show_shortcuts, "Ctrl+/", "?")
+        self._add(menu, "about", "&About Boundary Lab", self._about).setMenuRole(QAction.MenuRole.AboutRole)
 
     def _toggle(self, role: str) -> None:
         toggle_overlay(self._session, role, self.actions[role].isChecked())
@@ -171,23 +263,6 @@ class Commands:
         )
         QMessageBox.about(self._window, "About Boundary Lab", text)
 
-    def _toolbar(self) -> None:
-        bar = QToolBar("Tools", movable=False, iconSize=QSize(18, 18))
-        bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        bar.toggleViewAction().setVisible(False)
-        bar.addActions([self.actions[name] for name in TOOLS])
-        bar.addSeparator()
-        self._window.classes.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        bar.addWidget(self._window.classes)
-        for name in ("undo", "redo", "fit-view"):
-            bar.addAction(self.actions[name])
-            button = bar.widgetForAction(self.actions[name])
-            assert isinstance(button, QToolButton)
-            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
-        bar.addSeparator()
-        bar.addAction(self.actions["data-sets"])
-        self._window.addToolBar(bar)
-
     def _refresh(self) -> None:
         session = self._session
         for name, title in (("undo", session.history.undo_title), ("redo", session.history.redo_title)):
@@ -197,6 +272,9 @@ class Commands:
         for role in COMMON:
             self.actions[role].setChecked(is_shown(session.document, role))
         self.actions["columns"].setEnabled(self._window.files.table_path is not None)
+        self.actions["panels"].setEnabled(self._window.presenter.active)
+        for name in ("next-scene", "previous-scene", "advance", "reset-scene", "leave-lesson", "edit-lesson"):
+            self.actions[name].setEnabled(session.visiting)
         for name in ("copy-python", "export-predictions"):
             self.actions[name].setEnabled(session.scene.training is not None)
         for name in ("play", "step-back", "step-forward", "export-timeline"):

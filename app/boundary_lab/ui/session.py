@@ -21,13 +21,14 @@ NO_ROWS: Indices = np.empty(0, dtype=np.intp)
 class Session(QObject):
     changed = Signal()  # the document, the selection or the active class
     scene_changed = Signal()
+    leaving = Signal()  # the document is about to give way to other work
     highlights_changed = Signal()
     said = Signal(str)  # a line for the status bar
     refused = Signal(str)  # why an edit could not be made
 
     def __init__(self, document: Document) -> None:
         super().__init__()
-        self.document = document
+        self.document = self._first = document
         self.history = History()
         self.scene = Scene()
         self._scene_source: Document | None = None
@@ -40,12 +41,27 @@ class Session(QObject):
             self.document.view, 1, 1
         )  # the canvas supplies its own
         self._gesture: tuple[str, Document] | None = None
+        self._aside: tuple[Document, History] | None = None
 
     @property
     def in_gesture(self) -> bool:
         return self._gesture is not None
 
-    def _show(self, document: Document) -> None:
+    @property
+    def untouched(self) -> bool:
+        return self.document.same_work(self._first)
+
+    @property
+    def visiting(self) -> bool:
+        """Whether the document is a lesson's, with the user's own work set aside."""
+        return self._aside is not None
+
+    @property
+    def work(self) -> Document:
+        return self._aside[0] if self._aside else self.document
+
+    def show(self, document: Document) -> None:
+        """Change the document without a word to the history."""
         if len(document.points) != len(self.document.points):
             self.selection = NO_ROWS
         if self.active_class not in document.names:
@@ -53,11 +69,27 @@ class Session(QObject):
         self.document = document
         self.changed.emit()
 
+    def _switch(self, document: Document, history: History) -> None:
+        self.history, self._gesture, self.selection, self._highlights = history, None, NO_ROWS, {}
+        self.active_class = document.classes[0].id
+        self.show(document)
+
     def open(self, document: Document) -> None:
         """Start afresh from this document."""
-        self.history, self._gesture, self.selection = History(), None, NO_ROWS
-        self.active_class = document.classes[0].id
-        self._show(document)
+        self.leaving.emit()
+        self._aside = None
+        self._switch(document, History())
+
+    def visit(self, document: Document) -> None:
+        self.end()
+        self._aside = self._aside or (self.document, self.history)
+        self._switch(document, History())
+
+    def come_back(self) -> None:
+        if (aside := self._aside) is not None:
+            self.leaving.emit()
+            self._aside = None
+            self._switch(*aside)
 
     def edit(self, title: str, change: Callable[..., Document], *arguments: Any, **keywords: Any) -> bool:
         """Apply `change(document, ...)` as one entry in the history, or as part of the current gesture."""
@@ -68,12 +100,12 @@ class Session(QObject):
             return False
         if self._gesture is None:
             self.history.record(title, self.document, document)
-        self._show(document)
+        self.show(document)
         return True
 
     def look(self, **where: Any) -> None:
         """Change the view or the timeline's step, which is not an edit."""
-        self._show(replace(self.document, **where))
+        self.show(replace(self.document, **where))
 
     def focus(self, **changes: Any) -> None:
         if (focus := replace(self.document.focus, **changes)) != self.document.focus:
@@ -107,11 +139,11 @@ class Session(QObject):
 
     def undo(self) -> None:
         if not self.in_gesture:
-            self._show(self.history.undo(self.document))
+            self.show(self.history.undo(self.document))
 
     def redo(self) -> None:
         if not self.in_gesture:
-            self._show(self.history.redo(self.document))
+            self.show(self.history.redo(self.document))
 
     def select(self, rows: Indices) -> None:
         self.selection = rows

@@ -145,6 +145,8 @@ QLabel#heading {{ font-weight: 600; }}
 QLabel#quiet {{ color: {c.muted}; }}
 QFrame#note {{ background: {c.note}; border: 1px solid {c.note_edge}; border-radius: 6px; }}
 QFrame#hint {{ background: {c.paper}; border: 1px solid {c.chosen_edge}; border-radius: 6px; }}
+QFrame#card {{ background: {c.paper}; border: 1px solid {c.rule}; border-radius: 6px; }}
+QToolButton#contents::menu-indicator {{ image: none; }}
 QFrame#popup {{ background: {c.panel}; border: 1px solid {c.disabled}; }}
 """
 
@@ -166,16 +168,18 @@ def _palette() -> QPalette:
 
 
 @cache
-def _set_up(application: QApplication) -> QFont:
+def _set_up() -> QFont:
     """Returns the system's font."""
-    application.setStyle("Fusion")
-    application.setWindowIcon(QIcon(str(files("boundary_resources") / "icon.svg")))
-    return application.font()
+    QApplication.setStyle("Fusion")
+    QApplication.setWindowIcon(QIcon(str(files("boundary_resources") / "icon.svg")))
+    return QApplication.font()
 
 
-def apply_theme(application: QApplication, wanted: Colours = LIGHT, size: float = 1.0) -> None:
+def apply_theme(wanted: Colours = LIGHT, size: float = 1.0) -> None:
     global colours, scale
-    colours, scale, font = wanted, size, QFont(_set_up(application))
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    colours, scale, font = wanted, size, QFont(_set_up())
     font.setPointSizeF(font.pointSizeF() * size)
     application.setFont(font)
     application.setPalette(_palette())

@@ -1,50 +1,92 @@
-"""The main window: puts the parts together."""
+"""The main window: what lasts as long as it does, and the building of what is seen."""
 
+from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QPoint, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QLineEdit, QMainWindow, QSplitter, QWidget
+from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QDialog, QLineEdit, QMainWindow, QWidget
 
 from boundary_classifiers.notes import Remedy
 
+from ..compute.messages import Failed
 from ..compute.process import WorkerProcess
 from ..document.generators import opening_example
+from . import keyboard, presenter, theme
+from .appearance import Preferences
 from .autosave import Autosave
-from .canvas.tools import DRAW_LINE, Tool
-from .canvas.widget import Canvas
+from .canvas.tools import DRAW_LINE, TOOLS, Tool
 from .class_bar import ClassBar
 from .file_actions import FileActions
 from .fitter import Fitter
+from .lessons.draft import Draft
+from .lessons.runner import Runner
 from .menus import Commands
-from .panels.classifier import ClassifierPanel
 from .panels.data_sets import DataSets
-from .panels.tabs import Tabs
-from .panels.timeline import Timeline
-from .panels.widgets import column, scrolling
+from .panels.widgets import ENTER_KEYS, column
 from .session import NO_ROWS, Session
 from .status_bar import StatusBar
+from .toolbar import ToolBar
 from .views.base import Studies
+from .workbench import Workbench
 
 
 class Window(QMainWindow):
-    def __init__(self, worker: WorkerProcess | None = None) -> None:
+    def __init__(self, worker: WorkerProcess | None = None, preferences: Preferences | None = None) -> None:
         super().__init__()
+        self.preferences = preferences or Preferences()
+        self.presenter = presenter.Presenter(self)
+        theme.apply_theme(*self._look())
         self.session = session = Session(opening_example())
-        self.canvas = Canvas(session)
-        self.fitter = Fitter(session, self.canvas.current_viewport, worker)
-        self.files = FileActions(session, self)
-        self.autosave = Autosave(session, self.files)
-        self.classes = ClassBar(session)
-        self.classifier_panel = ClassifierPanel(session)
+        self.fitter = Fitter(session, lambda: session.viewport(), worker)
         self.studies = Studies(session)
-        self.tabs = Tabs(self)
-        self.timeline = Timeline(session)
-        self.status = StatusBar()
-        self.data_sets: DataSets | None = None
-        self._lay_out()
-        self.commands = Commands(self)
+        self.files = FileActions(session, self)
+        self.runner, self.draft = Runner(session), Draft(self.files, self)
+        self.autosave = Autosave(session, self.files, self.draft)
+        self.dialogs: dict[str, QDialog] = {}
+        self._reported: set[str] = set()
+        self._tabbed_to: QWidget | None = None
+        self._centre = column(self.autosave, spacing=0)
+        self.setCentralWidget(centre := QWidget())
+        centre.setLayout(self._centre)
+        self.setAcceptDrops(True)
+        if not self.restoreGeometry(self.preferences.geometry):
+            self._take_usual_size()
+        self._build()
 
+        # Later, because a rebuild deletes the menu or button that asked for it.
+        self.presenter.changed.connect(self._rebuild, Qt.ConnectionType.QueuedConnection)
+        QApplication.styleHints().colorSchemeChanged.connect(self.restyle, Qt.ConnectionType.QueuedConnection)
+        for signal in (session.changed, self.files.changed, self.runner.moved):
+            signal.connect(self._show_title)
+        for line in (self.fitter.line, self.studies.line):
+            line.ended.connect(self._check_ending)
+        self.runner.moved.connect(self._enter_scene)
+        self.files.lesson_opened.connect(self.runner.start)
+        self.autosave.draft_recovered.connect(self.open_builder)
+        self._show_title()
+
+    def _look(self) -> tuple[theme.Colours, float]:
+        colours, scale = self.preferences.look()
+        return colours, max(scale, self.presenter.scale) if self.presenter.active else scale
+
+    def _build(self, tool: Tool = TOOLS["add"]) -> None:
+        presenting = self.presenter.active
+        self.bench = bench = Workbench(self)
+        self.canvas, self.tabs, self.timeline = bench.canvas, bench.tabs, bench.timeline
+        self.classifier_panel = bench.classifier_panel
+        self.canvas.magnification = theme.scale * (1.25 if presenting else 1)
+        self._centre.addWidget(bench, 1)
+        self.classes, self.status = ClassBar(self.session), StatusBar(self.session)
+        self.data_sets: DataSets | None = None
+        self.setStatusBar(self.status)
+        self.commands = Commands(self)
+        self.menuBar().setVisible(not presenting)
+        self._toolbar = None if presenting else ToolBar(self.commands.actions, self.classes)
+        if self._toolbar:
+            self.addToolBar(self._toolbar)
+        else:
+            self.status.present(self.classes, self.presenter.toggle)
         self.canvas.viewport_changed.connect(self.fitter.refresh)
         self.canvas.viewport_changed.connect(self.studies.schedule)
         self.canvas.gesture_ended.connect(self._after_gesture)
@@ -52,56 +94,134 @@ class Window(QMainWindow):
         self.canvas.banner.remedy_chosen.connect(self._apply_remedy)
         self.fitter.progressed.connect(self.status.show_progress)
         self.status.cancel.clicked.connect(self.fitter.cancel)
-        session.said.connect(self.status.say)
-        session.refused.connect(self.status.complain)
-        session.changed.connect(self._show_title)
-        self.files.changed.connect(self._show_title)
-        self.commands.actions["add"].trigger()
-        self._show_title()
+        self.use_tool(tool)
+        self._show_mode()
         self.canvas.setFocus()
 
-    def _lay_out(self) -> None:
-        splitter = QSplitter(Qt.Orientation.Horizontal, handleWidth=1)
-        side = 18 * self.fontMetrics().height()
-        for part in (scrolling(self.classifier_panel), self.canvas, self.tabs):
-            splitter.addWidget(part)
-            splitter.setStretchFactor(splitter.count() - 1, part is self.canvas)
-            if part is not self.canvas:
-                part.setMinimumWidth(side)
-        splitter.setCollapsible(1, False)
-        splitter.setSizes([side, 1280 - 2 * side, side])
-        centre = QWidget()
-        layout = column(self.autosave, splitter, self.timeline, spacing=0)
-        layout.setStretchFactor(splitter, 1)
-        self.setAcceptDrops(True)
-        centre.setLayout(layout)
-        self.setCentralWidget(centre)
-        self.setStatusBar(self.status)
+    def _rebuild(self) -> None:
+        """Widgets take their colours and sizes as they are made. All that matters is in the session."""
+        self.finish_input()
+        self.studies.forget_views()
+        tool, building = self.canvas.tool, "builder" in self.dialogs and self.dialogs["builder"].isVisible()
+        self.commands.remove()
+        for old in (self.bench, self._toolbar, self.data_sets, *self.dialogs.values()):
+            if old is not None:
+                old.hide()
+                old.deleteLater()
+        self.dialogs = {}
+        theme.apply_theme(*self._look())
+        self._build(tool)
+        if building and not self.presenter.active:
+            self.open_builder()
+
+    def restyle(self) -> None:
+        """Follow the preferences and the system."""
+        if self._look() != (theme.colours, theme.scale):
+            self._rebuild()
+
+    def _take_usual_size(self) -> None:
         available = self.screen().availableSize()
         self.resize(min(1280, available.width()), min(800, available.height()))
 
+    def reset_layout(self) -> None:
+        self.preferences.left, self.preferences.right = Preferences.left, Preferences.right
+        if not self.presenter.active:
+            self.showNormal()
+            self._take_usual_size()
+        self.bench.set_widths()
+
     def use_tool(self, tool: Tool) -> None:
         self.canvas.use_tool(tool)
-        self.status.show_hint(tool.hint)
+        self.commands.show_tool(tool)
+        self.status.show_hint("" if self.presenter.active else tool.hint)
         self.session.select(NO_ROWS)
 
     def finish_input(self) -> None:
         """Before a command: a drag must not outlive its points, and a value being typed must count."""
         self.canvas.interrupt()
+        self.runner.arrive()
         if isinstance(self.focusWidget(), QLineEdit):
             self.canvas.setFocus()
 
     def _after_gesture(self) -> None:
         if self.canvas.tool is DRAW_LINE:
-            self.commands.actions["add"].trigger()
+            self.use_tool(TOOLS["add"])
+
+    def _enter_scene(self) -> None:
+        scene, was_away = self.runner.scene, self.status.away
+        self.timeline.pause()
+        self.use_tool(TOOLS.get(scene.controls.tool if scene else "", TOOLS["add"]))
+        self.canvas.setFocus()
+        if was_away != (scene is not None):
+            self._show_mode()
+
+    def _show_mode(self) -> None:
+        self.status.away = self.session.visiting
+        if self.presenter.active:
+            self.status.say(presenter.LESSON_HINT if self.session.visiting else presenter.HINT)
+        elif self.session.visiting:
+            self.status.say("Your own work is set aside until you leave the lesson. Page Down goes to the next scene.")
+
+    def swap_panels(self) -> None:
+        self.presenter.swapped = not self.presenter.swapped
+        self.bench.arrange()
 
     def open_data_sets(self) -> None:
         self.data_sets = self.data_sets or DataSets(self.session, self)
-        self.data_sets.open_at(self.tabs.mapToGlobal(QPoint(self.tabs.width(), 0)))
+        self.data_sets.open_at(self.bench.mapToGlobal(QPoint(self.bench.width(), 0)))
+
+    def _open_dialog(self, name: str, make: Callable[[], QDialog]) -> None:
+        if name not in self.dialogs:
+            self.dialogs[name] = make()
+        self.dialogs[name].show()
+        self.dialogs[name].raise_()
+        self.dialogs[name].activateWindow()
+
+    def start_lesson(self, name: str) -> None:
+        from ..formats.course import course
+
+        self.runner.start(course()[name])
+
+    def explain_classifier(self) -> None:
+        from .help import HelpCard
+
+        self._open_dialog("card", lambda: HelpCard(self, self.session, self.start_lesson))
+
+    def show_shortcuts(self) -> None:
+        from .help import ShortcutSheet
+
+        self._open_dialog("shortcuts", lambda: ShortcutSheet(self, self.commands.menus))
+
+    def open_builder(self) -> None:
+        from .lessons.builder import Builder
+
+        self._open_dialog("builder", lambda: Builder(self, self.session, self.runner, self.draft))
+
+    def report_error(self, details: str) -> None:
+        """Each fault is shown once, as one in a paint would otherwise come back with every frame."""
+        from .error_report import ErrorReport, report_text
+
+        self.autosave.flush()
+        self.canvas.interrupt()
+        if details not in self._reported and not ("error" in self.dialogs and self.dialogs["error"].isVisible()):
+            self._reported.add(details)
+            self.dialogs.pop("error", None)
+            self._open_dialog("error", lambda: ErrorReport(self, report_text(details, self.session.document)))
+
+    def _check_ending(self, how: object) -> None:
+        if isinstance(how, Failed) and how.details:
+            self.report_error(how.details)
 
     def escape(self) -> None:
+        """One thing at a time: a slow fit, the pointer, the selection and the probe, then presenting."""
+        focus, presenting = self.session.document.focus, self.presenter.active
+        probing = (focus.probe or focus.cut) and not (presenting and self.runner.scene)
         if self.status.cancel.isVisible():
             self.fitter.cancel()
+        elif self.canvas.pointer.at is not None:
+            self.canvas.pointer.hide()
+        elif presenting and not (probing or len(self.session.selection)):
+            self.presenter.toggle()
         else:
             self.session.select(NO_ROWS)
             self.session.focus(probe=None, cut=None)
@@ -114,9 +234,32 @@ class Window(QMainWindow):
             self.fitter.retry()
 
     def _show_title(self) -> None:
-        name = self.files.path.name.replace("[*]", "[*][*]") if self.files.path else "Untitled"
-        self.setWindowTitle(f"{name}[*] – Boundary Lab")
-        self.setWindowModified(self.files.modified)
+        name = (
+            self.runner.lesson.title if self.runner.lesson else self.files.path.name if self.files.path else "Untitled"
+        )
+        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – Boundary Lab")
+        self.setWindowModified(self.files.modified and not self.session.visiting)
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        self._tabbed_to = keyboard.move_focus(self, forwards)
+        self.canvas.pointer.show() if self._tabbed_to is self.canvas else self.canvas.pointer.hide()
+        return self._tabbed_to is not None
+
+    def event(self, event: QEvent) -> bool:
+        # Space presses a control that Tab has reached. After a mere click, it still plays the timeline.
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            reached = self._tabbed_to is self.focusWidget() and self._tabbed_to is not self.canvas
+            if reached and event.key() == Qt.Key.Key_Space:
+                event.accept()
+                return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # Not a shortcut, which would take Enter away from every box that is being typed in.
+        if event.key() in ENTER_KEYS and not isinstance(self.focusWidget(), QLineEdit | QAbstractItemView):
+            self.commands.actions["advance" if self.runner.scene else "pointer"].trigger()
+        else:
+            super().keyPressEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.mimeData().hasText() or any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -133,7 +276,9 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.finish_input()
-        if self.files.may_discard():
+        if self.draft.may_discard() and self.files.may_discard():
+            if not self.presenter.active:
+                self.preferences.geometry = self.saveGeometry()
             self.fitter.close()
             self.studies.line.close()
             self.autosave.stop()

@@ -66,7 +66,7 @@ def make_pen(colour: QColor | str, width: float, dashes: tuple[float, ...] = ())
     return pen
 
 
-def _outline(shape: str, size: float) -> QPainterPath:
+def outline(shape: str, size: float) -> QPainterPath:
     path, radius = QPainterPath(), size / 2
     if shape == "circle":
         path.addEllipse(QPointF(0, 0), radius, radius)
@@ -98,9 +98,9 @@ def _outline(shape: str, size: float) -> QPainterPath:
 def _draw_outlines(painter: QPainter, symbol: Symbol, pixels: Array) -> None:
     painter.setPen(make_pen(symbol.edge, symbol.width, symbol.dashes))
     painter.setBrush(QBrush(QColor(symbol.fill)) if symbol.fill else QBrush())
-    outline = _outline(symbol.shape, symbol.size)
+    path = outline(symbol.shape, symbol.size)
     for x, y in pixels.tolist():
-        painter.drawPath(outline.translated(x, y))
+        painter.drawPath(path.translated(x, y))
 
 
 @lru_cache(maxsize=512)

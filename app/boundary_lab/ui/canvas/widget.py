@@ -2,7 +2,16 @@
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
-from PySide6.QtGui import QBrush, QColor, QKeyEvent, QMouseEvent, QNativeGestureEvent, QPainter, QWheelEvent
+from PySide6.QtGui import (
+    QBrush,
+    QColor,
+    QFont,
+    QKeyEvent,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QPainter,
+    QWheelEvent,
+)
 
 from boundary_classifiers.arrays import Array
 from boundary_classifiers.notes import Note
@@ -17,6 +26,7 @@ from .banner import Banner
 from .painting import bounds
 from .picture import Picture
 from .plot import Plot
+from .pointer import Pointer
 from .symbols import MOST_SHAPES, Symbol, dots, make_pen, stamp, within
 
 HINT = Note("Click to add a point and watch the boundary move. Press 2 for the other class, or drag a point.")
@@ -30,16 +40,18 @@ class Canvas(Plot):
     def __init__(self, session: Session) -> None:
         super().__init__(self._paint)
         self._session = session
-        self._picture = Picture(self.font())
+        font = QFont(self.font())
+        font.setPointSizeF(font.pointSizeF() / theme.scale)  # the magnification makes up for it
+        self._picture = Picture(font)
+        self.magnification = 1.0  # screen pixels for each of the picture's own
         self._units = session.document.axis_units
         self._viewport: tuple[object, Viewport] = (None, Viewport(session.document.view, 1, 1))
         self._hand = tools.Hand(session, self.current_viewport)
         self._gesture: tools.Gesture | None = None
         self._button = Qt.MouseButton.NoButton
         self._mouse: Array | None = None
-        self._first_document = session.document
         self.tool = tools.TOOLS["add"]
-        self.banner = Banner(self)
+        self.banner, self.pointer = Banner(self), Pointer(self, self._hand)
         self._resting = QTimer(self, interval=70)
         self._resting.timeout.connect(lambda: self._continue(self._mouse))
         self.setAccessibleName("Canvas")
@@ -49,18 +61,23 @@ class Canvas(Plot):
         # Most fits are back within half a frame. Waiting that long paints the point and its boundary together.
         self._soon = QTimer(self, singleShot=True, interval=8, timerType=Qt.TimerType.PreciseTimer)
         self._soon.timeout.connect(self.content.update)
-        session.changed.connect(lambda: self._refresh(can_wait=self._hand.moving is not None))
+        session.changed.connect(self._follow_edit)
+        session.scene_changed.connect(self._describe)
         session.scene_changed.connect(self._refresh)
-        session.highlights_changed.connect(self.content.update)
+        session.highlights_changed.connect(self._refresh)
         session.viewport = self.current_viewport
         self._refresh()
 
     def current_viewport(self) -> Viewport:
-        area = self.area()
-        view, density = self._session.document.view, self.devicePixelRatioF()
+        area = self.area().size() / self.magnification
+        view, density = self._session.document.view, self.devicePixelRatioF() * self.magnification
         if (key := (view, *self._units, area, density)) != self._viewport[0]:
             self._viewport = key, Viewport.showing(view, self._units, area.width(), area.height(), density)
         return self._viewport[1]
+
+    @property
+    def in_gesture(self) -> bool:
+        return self._gesture is not None
 
     def use_tool(self, tool: tools.Tool) -> None:
         self._finish()
@@ -77,6 +94,16 @@ class Canvas(Plot):
         self._refresh()
         self.viewport_changed.emit()
 
+    def _follow_edit(self) -> None:
+        self._refresh(can_wait=self._hand.moving is not None)
+
+    def _describe(self) -> None:
+        """For screen readers."""
+        document, scene = self._session.document, self._session.scene
+        errors = f"{scene.training.mistakes} misclassified." if scene.training else ""
+        counts = f"{len(document.points)} points in {len(document.classes)} classes."
+        self.setAccessibleDescription(" ".join([counts, errors, *scene.notes]))
+
     def _refresh(self, can_wait: bool = False) -> None:
         session = self._session
         if self._gesture is None:  # the axes must not shift under the hand
@@ -88,13 +115,14 @@ class Canvas(Plot):
             self.content.update()
         elif not self._soon.isActive():
             self._soon.start()
-        notes, untouched = session.scene.notes, session.document.same_work(self._first_document)
+        notes, untouched = session.scene.notes, session.untouched
         is_hint = not len(session.document.training_rows) or (untouched and not notes)
         left, width = round(self.box.x()), round(self.box.width())
         self.banner.show_notes(notes or ((HINT,) if untouched else ()), is_hint, left, width)
 
     def _paint(self, painter: QPainter) -> None:
         session, hand, viewport = self._session, self._hand, self.current_viewport()
+        painter.scale(self.magnification, self.magnification)
         self._picture.paint(
             painter, session.document, session.scene, viewport, hand.moving, session.lagging, session.highlights
         )
@@ -126,11 +154,15 @@ class Canvas(Plot):
             painter.setPen(make_pen(theme.colours.ink, 1))
             painter.setBrush(QBrush())
             painter.drawEllipse(QPointF(*self._mouse), tools.BRUSH, tools.BRUSH)
+        self.pointer.paint(painter)
 
     # pyqtgraph's own click detection drops a click that slips or lingers, so these do not call it.
 
     def _position(self, position: QPointF) -> Array:
-        return np.array([position.x() - self.box.x(), position.y() - self.box.y()])
+        return np.asarray(np.array([position.x() - self.box.x(), position.y() - self.box.y()]) / self.magnification)
+
+    def _inside(self, at: Array) -> bool:
+        return bounds(self.current_viewport()).contains(*at)
 
     def _continue(self, at: Array | None) -> None:
         if self._gesture is not None:
@@ -145,9 +177,23 @@ class Canvas(Plot):
         self._session.end()
         self._on_resize()
 
+    def _read(self, event: QMouseEvent) -> Array:
+        self._hand.extending = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        return self._position(event.position())
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        at, button = self._position(event.position()), event.button()
-        if self._gesture is not None or not self.area().contains(*at):
+        self.pointer.hide()
+        self.press(self._read(event), event.button())
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.pointer.at is None:
+            self.move_to(self._read(event))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.release(event.button())
+
+    def press(self, at: Array, button: Qt.MouseButton) -> None:
+        if self._gesture is not None or not self._inside(at):
             return
         self.setFocus()
         others = {Qt.MouseButton.RightButton: tools.delete_or_pan, Qt.MouseButton.MiddleButton: tools.pan}
@@ -155,7 +201,6 @@ class Canvas(Plot):
         if start in (tools.add, tools.select, tools.draw_line) and handles.handle_at(self._hand, at):
             start = handles.drag_handle
         if start is not None:
-            self._hand.extending = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
             self._gesture, self._button, self._mouse = start(self._hand, at), button, at
             if self.tool.brush and button == Qt.MouseButton.LeftButton:
                 self._resting.start()
@@ -164,24 +209,23 @@ class Canvas(Plot):
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)  # two quick clicks are two points
 
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._mouse = at = self._position(event.position())
-        self._hand.extending = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+    def move_to(self, at: Array) -> None:
+        self._mouse = at
         if self._resting.isActive():
             self._resting.start()
         if self._gesture is not None:
             self._continue(at)
-        elif self.tool.gesture is tools.probe and self.area().contains(*at):
+        elif self.tool.gesture is tools.probe and self._inside(at):
             tools.point_at(self._hand, at)
         elif self.tool.gesture in (tools.add, tools.select):
             over = len(self._hand.near(at, tools.REACH)) or handles.handle_at(self._hand, at)
             self.viewport().setCursor(Qt.CursorShape.OpenHandCursor if over else self.tool.cursor)
         if self.tool.brush:
             self.content.update()
-        self.pointed.emit(self._hand.place(at) if self.area().contains(*at) else None)
+        self.pointed.emit(self._hand.place(at) if self._inside(at) else None)
 
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._gesture is not None and event.button() == self._button:
+    def release(self, button: Qt.MouseButton) -> None:
+        if self._gesture is not None and button == self._button:
             self._continue(None)
             self._finish()
             self.gesture_ended.emit()
@@ -200,11 +244,17 @@ class Canvas(Plot):
     def focusOutEvent(self, event: QEvent) -> None:
         self.interrupt()  # the release may never come
 
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and self.pointer.wants(event):
+            event.accept()
+            return True
+        return bool(super().event(event))
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         two_fingers = event.phase() != Qt.ScrollPhase.NoScrollPhase
         if two_fingers and not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             shift = np.array([event.pixelDelta().x(), event.pixelDelta().y()], dtype=float)
-            tools.move_view(self._session, self.current_viewport(), shift)
+            tools.move_view(self._session, self.current_viewport(), shift / self.magnification)
         else:
             self.zoom(1.0015 ** event.angleDelta().y(), self._position(event.position()))
 
@@ -217,7 +267,10 @@ class Canvas(Plot):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         session, viewport = self._session, self.current_viewport()
         direction = ARROW_KEYS.get(event.key())
-        if direction is None or self._gesture is not None:
+        if self.pointer.wants(event):
+            self._hand.extending = False
+            self.pointer.press(event)
+        elif direction is None or self._gesture is not None:
             event.ignore()
         elif len(session.selection):
             far = 20 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 2

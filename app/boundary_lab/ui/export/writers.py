@@ -5,11 +5,12 @@ import os
 import sys
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QBuffer, QMarginsF, QRect, QSize, QSizeF
-from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication
 
@@ -25,7 +26,7 @@ LARGEST_GIF = 2_000
 MOST_FRAMES = 120
 
 
-def _ensure_application() -> None:
+def ensure_application() -> None:
     if QApplication.instance() is None:
         # Qt's offscreen platform finds the system's fonts only on Linux. Elsewhere no display is needed anyway.
         if sys.platform == "linux":
@@ -33,8 +34,26 @@ def _ensure_application() -> None:
         QApplication(["boundary-lab"])
 
 
+def _in_memory(write: Callable[[QBuffer], object]) -> bytes:
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    write(buffer)
+    return bytes(buffer.data().data())
+
+
+def png_bytes(image: QImage) -> bytes:
+    return _in_memory(lambda buffer: image.save(buffer, "PNG"))  # type: ignore[call-overload]
+
+
+def figure_png(document: Document, width: int, height: int) -> bytes:
+    ensure_application()
+    figure = Figure(document, QSize(width, height))
+    figure.compute(Engine())
+    return png_bytes(figure.image())
+
+
 def _png(figure: Figure, buffer: QBuffer) -> None:
-    figure.image().save(buffer, "PNG")  # type: ignore[call-overload]
+    buffer.write(png_bytes(figure.image()))
 
 
 def _svg(figure: Figure, buffer: QBuffer) -> None:
@@ -95,15 +114,9 @@ def save_figure(document: Document, path: Path, width: int, height: int) -> tupl
         most = LARGEST_GIF if suffix == ".gif" else SIDES[1]
         if min(width, height) < SIDES[0] or max(width, height) > most:
             raise ValueError(f"each side must be from {SIDES[0]} to {most:,} pixels")
-        _ensure_application()
+        ensure_application()
         figure, engine = Figure(document, QSize(width, height), with_caption=suffix == ".gif"), Engine()
         figure.compute(engine)
-        if suffix == ".gif":
-            data = _gif(figure, engine)
-        else:
-            buffer = QBuffer()
-            buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-            STILLS[suffix](figure, buffer)
-            data = bytes(buffer.data().data())
+        data = _gif(figure, engine) if suffix == ".gif" else _in_memory(partial(STILLS[suffix], figure))
         write_atomically(path, data)
     return tuple(figure.scene.notes)

@@ -1,11 +1,13 @@
 """The left panel: which classifier, its settings, and what to show."""
 
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from PySide6.QtGui import QStandardItemModel
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from boundary_classifiers import CATALOGUE
+from boundary_classifiers.catalogue import Entry
 from boundary_classifiers.parameters import Costs, Priors
 
 from ...compute.roles import ROLES
@@ -14,19 +16,68 @@ from ...document import edits
 from ..session import Session
 from .decisions import DecisionsPanel
 from .form import Form
-from .widgets import ComboBox, Fold, Panel, column, having, plain_label, tip
+from .widgets import ComboBox, Fold, Panel, column, having, icon_button, plain_label, row, tip
+
+
+class ClassifierChooser(ComboBox):
+    """The catalogue by family, or just some of it."""
+
+    def __init__(self, session: Session, only: Collection[str] | None = None) -> None:
+        super().__init__()
+        self._session, self._only = session, only
+        self._listed: dict[str, Entry] = {}
+        self.setAccessibleName("Classifier")
+        self.activated.connect(lambda: session.edit("Choose classifier", edits.choose_classifier, self.currentData()))
+
+    def refresh(self) -> None:
+        if self._listed != CATALOGUE:
+            self._listed, family, model = dict(CATALOGUE), "", self.model()
+            assert isinstance(model, QStandardItemModel)
+            self.clear()
+            for classifier, entry in CATALOGUE.items():
+                if self._only is None and entry.family != family:
+                    self.addItem((family := entry.family).upper())
+                    model.item(self.count() - 1).setEnabled(False)
+                if self._only is None or classifier in self._only:
+                    self.addItem(entry.title, classifier)
+                    model.item(self.count() - 1).setToolTip(tip(entry.summary))
+        self.setCurrentIndex(self.findData(self._session.document.classifier))
+
+
+class SettingsForms(QWidget):
+    """The chosen classifier's own settings, or just some of them."""
+
+    def __init__(self, session: Session, only: Collection[str] | None = None) -> None:
+        super().__init__()
+        self._session, self._only = session, only
+        self.forms: dict[str, Form] = {}
+        self._layout = column()
+        self.setLayout(self._layout)
+
+    def refresh(self) -> None:
+        document, only = self._session.document, self._only
+        own = {
+            name: parameter
+            for name, parameter in document.parameters.items()
+            if not isinstance(parameter, Priors | Costs) and (only is None or name in only)
+        }
+        if document.classifier not in self.forms:
+            defaults = CATALOGUE[document.classifier].classifier().get_params()
+            self.forms[document.classifier] = Form(self._session, own, defaults, edits.change_settings, only is None)
+            self._layout.addWidget(self.forms[document.classifier])
+        for classifier, form in self.forms.items():
+            form.setVisible(classifier == document.classifier)
+        self.forms[document.classifier].show_values(document.values, self._session.scene.chosen, document.length)
 
 
 class ClassifierPanel(Panel):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, explain: Callable[[], None], margin: int = 10) -> None:
         super().__init__(session)
-        self.chooser = _chooser()
-        self.chooser.activated.connect(
-            lambda: session.edit("Choose classifier", edits.choose_classifier, self.chooser.currentData())
-        )
+        self.chooser = ClassifierChooser(session)
+        self.help = having(icon_button("help", "About this classifier (F1)"), objectName="reset")
+        self.help.clicked.connect(explain)
         self._summary = plain_label(style="quiet")
-        self.forms: dict[str, Form] = {}
-        self._forms = column()
+        self.settings = SettingsForms(session)
         self.decisions = DecisionsPanel(session)
         self.decisions_fold = Fold("Priors and costs", self.decisions)
         self.switches: dict[str, QCheckBox] = {}
@@ -35,40 +86,35 @@ class ClassifierPanel(Panel):
         overlays.setLayout(self._switches)
         self.show_fold = Fold("Show", overlays)
         self.show_fold.button.setChecked(True)
-        folds = column(self._forms, self.decisions_fold, self.show_fold, spacing=4)
-        self.setLayout(
-            column(plain_label("Classifier", "heading"), self.chooser, self._summary, folds, None, margin=10)
-        )
+        heading = row(plain_label("Classifier", "heading"), None, self.help)
+        folds = column(self.settings, self.decisions_fold, self.show_fold, spacing=4)
+        self.setLayout(column(column(heading, self.chooser, spacing=4), self._summary, folds, None, margin=margin))
 
     def refresh(self) -> None:
-        document, scene = self.session.document, self.session.scene
-        entry = CATALOGUE[document.classifier]
-        self.chooser.setCurrentIndex(self.chooser.findData(document.classifier))
-        self._summary.setText(entry.summary)
-        if document.classifier not in self.forms:
-            own = {name: p for name, p in document.parameters.items() if not isinstance(p, Priors | Costs)}
-            form = Form(self.session, own, entry.classifier().get_params(), edits.change_settings)
-            self.forms[document.classifier] = form
-            self._forms.addWidget(form)
-        for classifier, form in self.forms.items():
-            form.setVisible(classifier == document.classifier)
-        self.forms[document.classifier].show_values(document.values, scene.chosen, document.length)
+        document = self.session.document
+        self.chooser.refresh()
+        self._summary.setText(CATALOGUE[document.classifier].summary)
+        self.settings.refresh()
         in_use = document.has_probabilities and (document.priors is not None or document.costs is not None)
         self.decisions_fold.button.setText("Priors and costs (in use)" if in_use else "Priors and costs")
-        self._refresh_switches(scene.switches)
+        self._refresh_switches(self.session.scene.switches)
 
     def _refresh_switches(self, offered: tuple[str, ...]) -> None:
         for role in offered:
             if role not in self.switches:
-                check = having(QCheckBox(ROLES[role].switch_title or ROLES[role].title), toolTip=tip(ROLES[role].help))
-                check.clicked.connect(lambda on, role=role: toggle_overlay(self.session, role, on))
-                self.switches[role] = check
+                self.switches[role] = overlay_switch(self.session, role)
                 order = [other for other in ROLES if other in self.switches]
-                self._switches.insertWidget(order.index(role), check)
+                self._switches.insertWidget(order.index(role), self.switches[role])
         for role, check in self.switches.items():
             check.setVisible(role in offered)
             check.setChecked(is_shown(self.session.document, role))
         self.show_fold.setVisible(bool(offered))
+
+
+def overlay_switch(session: Session, role: str, title: str = "") -> QCheckBox:
+    check = having(QCheckBox(title or ROLES[role].switch_title or ROLES[role].title), toolTip=tip(ROLES[role].help))
+    check.clicked.connect(lambda on: toggle_overlay(session, role, on))
+    return check
 
 
 def toggle_overlay(session: Session, role: str, shown: bool) -> None:
@@ -76,17 +122,3 @@ def toggle_overlay(session: Session, role: str, shown: bool) -> None:
     if shown == ROLES[role].shown:
         del overlays[role]
     session.edit(f"{'Show' if shown else 'Hide'} overlay", replace, overlays=overlays)
-
-
-def _chooser() -> ComboBox:
-    chooser, family = ComboBox(), ""
-    chooser.setAccessibleName("Classifier")
-    model = chooser.model()
-    assert isinstance(model, QStandardItemModel)
-    for classifier, entry in CATALOGUE.items():
-        if entry.family != family:
-            chooser.addItem((family := entry.family).upper())
-            model.item(chooser.count() - 1).setEnabled(False)
-        chooser.addItem(entry.title, classifier)
-        model.item(chooser.count() - 1).setToolTip(tip(entry.summary))
-    return chooser

@@ -19,7 +19,7 @@ from .widgets import ComboBox, column, having, plain_label
 THUMBNAIL = QSize(66, 50)
 
 
-def _regenerate(document: Document, changes: Mapping[str, Any]) -> Document:
+def regenerate(document: Document, changes: Mapping[str, Any]) -> Document:
     generated = edits.with_data(document, generate(replace(document.recipe or Recipe(), **changes)))
     if "shape" in changes or document.recipe is None:
         return generated
@@ -42,11 +42,11 @@ class DataSets(QFrame):
         self._grid.setSpacing(0)
         for name, shape in SHAPES.items():
             button = self._add_button(name, shape.title, generate(Recipe(name, size=160, noise=0.2)))
-            button.clicked.connect(lambda _, name=name: self._load(_regenerate, {"shape": name}))
+            button.clicked.connect(lambda _, name=name: self._load(regenerate, {"shape": name}))
         for name, data_set in data_sets().items():
             button = self._add_button(name, data_set.title, data_set.document(*data_set.axes))
             button.clicked.connect(lambda _, real=data_set: self._load(_real, real, *real.axes))
-        self.form = Form(session, PARAMETERS, asdict(Recipe()), _regenerate, fold=False)
+        self.form = Form(session, PARAMETERS, asdict(Recipe()), regenerate, fold=False)
         self.features = ComboBox(), ComboBox()
         self._credit, self._pair, pair = plain_label(style="quiet"), QWidget(), QFormLayout()
         for axis, combo in zip("xy", self.features, strict=True):

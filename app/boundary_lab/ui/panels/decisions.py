@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QWidget
 
 from boundary_classifiers import CATALOGUE
 from boundary_classifiers.arrays import Array
-from boundary_classifiers.parameters import Number
+from boundary_classifiers.parameters import Costs, Number, Priors
 
 from ...document import Document, PointClass
 from ..canvas.symbols import class_symbol, symbol_icon
@@ -44,8 +44,10 @@ def _set_prior(document: Document, changes: Mapping[str, Any]) -> Document:
 
 
 class DecisionsPanel(Panel):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, kinds: tuple[type, ...] = (Priors, Costs)) -> None:
+        """With just one of the two kinds, it is brief."""
         super().__init__(session)
+        self._kinds = kinds
         self.reason = plain_label(style="quiet")
         self.source = ComboBox()
         self.source.setAccessibleName("Priors")
@@ -72,7 +74,11 @@ class DecisionsPanel(Panel):
 
         self.controls = QWidget()
         caption = row(plain_label("Costs: rows are the truth", "quiet"), self._reset)
-        self.controls.setLayout(column(self.source, self._priors, caption, self.table, self.cost, spacing=5))
+        costs = QWidget()
+        costs.setLayout(column(caption, self.table, self.cost, spacing=5))
+        self.controls.setLayout(column(self.source, self._priors, costs, spacing=5))
+        costs.setVisible(Costs in kinds)
+        self.source.setVisible(len(kinds) == 2)
         self.setLayout(column(self.reason, self.controls))
 
     def _choose_source(self, index: int) -> None:
@@ -127,7 +133,10 @@ class DecisionsPanel(Panel):
             self._rebuild(document.classes)
         self.source.setCurrentIndex(0 if document.priors is None else 1 if document.priors == "equal" else 2)
         for editor, prior in zip(self.priors, current_priors(document).tolist(), strict=True):
-            editor.setVisible(len(self.priors) > 1 and (len(self.priors) <= 3 or isinstance(document.priors, tuple)))
+            wanted = len(self.priors) > 1 and (len(self.priors) <= 3 or isinstance(document.priors, tuple))
+            if len(self._kinds) == 1:  # of two priors, one says it all
+                wanted = Priors in self._kinds and (len(self.priors) > 2 or editor is self.priors[0])
+            editor.setVisible(wanted)
             editor.show_value(float(f"{prior:.3g}"))
             editor.reset.hide()
         self._cells.blockSignals(True)

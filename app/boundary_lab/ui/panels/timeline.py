@@ -67,6 +67,7 @@ class Timeline(QWidget):
         self.setFixedHeight(5 * self.fontMetrics().height() + 4)
         self.hide()
         session.scene_changed.connect(self._refresh)
+        QTimer.singleShot(0, self, self._refresh)  # once it has a parent, or it would show as a window
 
     @property
     def playing(self) -> bool:
@@ -85,8 +86,11 @@ class Timeline(QWidget):
             self._clock.start() if playing else self._clock.stop()
             self.play.setIcon(theme.icon("pause" if playing else "play"))
 
-    def go_to(self, position: int) -> None:
+    def pause(self) -> None:
         self._set_playing(False)
+
+    def go_to(self, position: int) -> None:
+        self.pause()
         self._move(position)
 
     def step(self, by: int) -> None:
@@ -106,7 +110,8 @@ class Timeline(QWidget):
 
     def _make_plot(self) -> pg.PlotWidget:
         plot = pg.PlotWidget(background=theme.colours.paper, enableMenu=False)
-        plot.setFixedWidth(250)
+        plot.setFixedWidth(190)
+        plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         plot.setMouseEnabled(False, False)
         plot.hideButtons()
         for side in ("left", "bottom"):

@@ -2,14 +2,13 @@
 
 from PySide6.QtWidgets import QCheckBox, QPushButton
 
-from ...compute.roles import ROLES
 from ...compute.sketch import is_shown
 from ...document import truth
 from ..session import Session
 from ..views.base import Framed, Studies
 from ..views.scores import TruthView
-from .classifier import toggle_overlay
-from .widgets import Panel, button, column, having, plain_label, tip
+from .classifier import overlay_switch
+from .widgets import Panel, button, column, plain_label
 
 
 class TruthPanel(Panel):
@@ -20,8 +19,7 @@ class TruthPanel(Panel):
         self._frame = Framed("Against the truth", self.view)
         self.switches: dict[str, QCheckBox] = {}
         for role, title in (("bayes", "True Bayes boundary"), ("resample", "Resample: fit 20 fresh samples")):
-            self.switches[role] = having(QCheckBox(title), toolTip=tip(ROLES[role].help))
-            self.switches[role].clicked.connect(lambda on, role=role: toggle_overlay(session, role, on))
+            self.switches[role] = overlay_switch(session, role, title)
         self.fresh: QPushButton = button(
             "Draw a fresh sample", lambda: session.edit("Draw a sample", truth.fresh_sample)
         )

@@ -2,10 +2,10 @@
 
 import html
 from collections.abc import Callable
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QShowEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QPushButton,
     QScrollArea,
+    QSizePolicy,
     QSlider,
     QStyle,
     QTableView,
@@ -32,6 +33,8 @@ ARROW_KEYS = {
     Qt.Key.Key_Up.value: (0, -1),
     Qt.Key.Key_Down.value: (0, 1),
 }
+ENTER_KEYS = (Qt.Key.Key_Return.value, Qt.Key.Key_Enter.value)
+Part: TypeAlias = QWidget | QBoxLayout | None
 Widget = TypeVar("Widget", bound=QWidget)
 
 
@@ -57,9 +60,7 @@ def literal(text: str) -> str:
     return text.replace("&", "&&")
 
 
-def _filled(
-    layout: QBoxLayout, items: tuple[QWidget | QBoxLayout | None, ...], margin: int, spacing: int
-) -> QBoxLayout:
+def _filled(layout: QBoxLayout, items: tuple[Part, ...], margin: int, spacing: int) -> QBoxLayout:
     layout.setContentsMargins(margin, margin, margin, margin)
     layout.setSpacing(spacing)
     for item in items:
@@ -72,12 +73,12 @@ def _filled(
     return layout
 
 
-def column(*items: QWidget | QBoxLayout | None, margin: int = 0, spacing: int = 8) -> QBoxLayout:
+def column(*items: Part, margin: int = 0, spacing: int = 8) -> QBoxLayout:
     """Top to bottom. None is a stretch."""
     return _filled(QVBoxLayout(), items, margin, spacing)
 
 
-def row(*items: QWidget | QBoxLayout | None, margin: int = 0, spacing: int = 4) -> QBoxLayout:
+def row(*items: Part, margin: int = 0, spacing: int = 4) -> QBoxLayout:
     return _filled(QHBoxLayout(), items, margin, spacing)
 
 
@@ -97,6 +98,41 @@ def button(title: str, run: Callable[[], object]) -> QPushButton:
 
 def icon_button(name: str, title: str) -> QToolButton:
     return having(QToolButton(), icon=theme.icon(name), toolTip=title, accessibleName=title)
+
+
+class ElidedLabel(QLabel):
+    """One line that gives way, with an ellipsis, when it has too little room."""
+
+    def __init__(self) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        box = self.rect().adjusted(max(self.indent(), 0), 0, 0, 0)
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, box.width())
+        self.setToolTip("" if text == self.text() else tip(self.text()))
+        with QPainter(self) as painter:
+            painter.drawText(box, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, text)
+
+
+class Flow(QWidget):
+    """Small widgets side by side, wrapping like words."""
+
+    def __init__(self, *parts: QWidget) -> None:
+        super().__init__()
+        self._parts = parts
+        for part in parts:
+            part.setParent(self)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        x, y, height = 0, 0, max(part.sizeHint().height() for part in self._parts)
+        for part in self._parts:
+            width = min(part.sizeHint().width(), self.width())
+            if x + width > self.width():
+                x, y = 0, y + height + 2
+            part.setGeometry(x, y, width, height)
+            x += width + 8
+        self.setFixedHeight(y + height)
 
 
 class Fold(QWidget):
@@ -158,6 +194,10 @@ class ComboBox(QComboBox):
 
 class TableView(QTableView):
     """Typing a number starts editing a cell, instead of triggering the window's number keys."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setTabKeyNavigation(False)  # the arrows move among cells, so Tab is free to leave
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and event.text().isdigit():

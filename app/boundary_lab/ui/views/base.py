@@ -126,6 +126,11 @@ class Studies(QObject):
         if self.views:
             self._soon.start()
 
+    def forget_views(self) -> None:
+        """They are about to be deleted."""
+        self.views, self._running = [], None
+        self.line.cancel()
+
     def stop_or_resume(self, view: StudyView) -> None:
         if self._running is not None and self._running[0] is view:
             self._stopping = True
@@ -147,7 +152,7 @@ class Studies(QObject):
                 view.frame.show_state(self.line.elapsed > 0.5, self.line.fraction, False, "")
             return
         for view, study in wanted.items():
-            if study is not None and study != view.served:
+            if study is not None and not self.line.busy and study != view.served:
                 self._running = view, study
                 self.views.append(self.views.pop(self.views.index(view)))  # to the back, so that each gets a turn
                 self.line.start(study)
@@ -158,7 +163,9 @@ class Studies(QObject):
             self._running[0].show_result(result, self._running[1])
 
     def _on_end(self, how: object) -> None:
-        assert self._running is not None
+        if self._running is None:
+            self.schedule()
+            return
         (view, job), self._running = self._running, None
         stopped, self._stopping = self._stopping and not isinstance(how, Done), False
         view.served = job if stopped or isinstance(how, Done | Failed) else None

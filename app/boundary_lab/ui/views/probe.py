@@ -4,7 +4,7 @@ from html import escape
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QByteArray, QRectF, Qt
+from PySide6.QtCore import QByteArray, QRectF, QSizeF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QLabel, QWidget
@@ -18,10 +18,11 @@ from ...compute.studies.probe import ProbeStudy, Reading, Section, SliceStudy
 from ...document import Document
 from .. import theme
 from ..panels import report
+from ..panels.prose import formula_image
 from ..panels.widgets import column, plain_label
 from ..session import Session
 from .base import Studies, StudyView
-from .charts import chart, line
+from .charts import chart, class_mark, line
 
 MOST_COLUMNS = 3
 
@@ -43,11 +44,12 @@ class Formula(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if not (size := self._renderer.viewBoxF().size()).isEmpty():
             box = QRectF(self.rect())
-            box.setSize(size * min(self.width() / size.width(), self.height() / size.height(), 1.1))
+            box.setSize(size * min(self.width() / size.width(), self.height() / size.height(), 1.1 * theme.scale))
             box.moveCenter(QRectF(self.rect()).center())
             with QPainter(self) as painter:
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                self._renderer.render(painter, box)
+                painter.drawImage(
+                    0, 0, formula_image(self._renderer, QSizeF(self.size()), box, self.devicePixelRatioF())
+                )
 
 
 class ProbeView(StudyView):
@@ -118,5 +120,6 @@ class SliceView(StudyView):
             for class_id, curve in zip(result.class_ids, curves.T, strict=True):
                 values = np.where(np.abs(curve) < 1e-30, 0, curve)  # or the axis would chase a vanishing tail
                 plot.addItem(pg.PlotCurveItem(result.distances, values, **line(theme.class_colour(class_id))))
+                plot.addItem(class_mark(class_id, result.distances[values.argmax()], values.max()))
             for distance in result.crossings[:20]:
                 plot.addItem(pg.InfiniteLine(distance, pen=line(theme.colours.ink, 1, dashed=True)["pen"]))

@@ -12,7 +12,7 @@ from .. import theme
 from ..panels.widgets import Slider, column, plain_label, row
 from ..session import Session
 from .base import Studies, StudyView
-from .charts import chart, line
+from .charts import chart, class_mark, line
 
 
 class ProjectionView(StudyView):
@@ -44,6 +44,7 @@ class ProjectionView(StudyView):
             self._chart.addItem(
                 pg.PlotCurveItem(result.edges, counts, stepMode="center", fillLevel=0, brush=fill, **style)
             )
+            self._chart.addItem(class_mark(class_id, result.edges[counts.argmax() :][:2].mean(), counts.max()))
         best = "the best" if study.angle is None else f"best {number(result.best_quotient)}"
         self._quotient.setText(f"At {result.angle:.0f}°: quotient {number(result.quotient)}, {best}")
         self.snap.setEnabled(study.angle is not None)

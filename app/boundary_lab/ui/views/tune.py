@@ -42,7 +42,11 @@ class TuneView(StudyView):
         layout = column(self.chart, self._key, self.use_best, spacing=4)
         layout.setStretch(0, 1)
         self.setLayout(layout)
-        session.scene_changed.connect(lambda: self._draw() if self.isVisible() and not session.in_gesture else None)
+        session.scene_changed.connect(self._follow)
+
+    def _follow(self) -> None:
+        if self.isVisible() and not self.session.in_gesture:
+            self._draw()
 
     def study(self, document: Document) -> TuneStudy | None:
         names = tuned_names(self.session.document)

@@ -1,0 +1,1 @@
+"""Following a lesson, and building one."""

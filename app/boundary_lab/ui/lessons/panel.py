@@ -1,0 +1,136 @@
+"""The column that holds a scene's words and controls."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QFont
+from PySide6.QtWidgets import QFrame, QMenu, QToolButton, QWidget
+
+from ..panels.classifier import ClassifierPanel
+from ..panels.prose import Prose
+from ..panels.widgets import (
+    ElidedLabel,
+    Part,
+    button,
+    column,
+    having,
+    icon_button,
+    literal,
+    plain_label,
+    row,
+    scrolling,
+)
+from ..session import Session
+from .controls import SceneControls
+from .runner import Runner
+
+BODY = 1.08  # the size of the words, against the window's other text
+
+
+class LessonPanel(QWidget):
+    def __init__(
+        self, session: Session, runner: Runner, draw_line: Callable[[], None], explain: Callable[[], None]
+    ) -> None:
+        super().__init__()
+        self._session, self._runner, self._draw_line, self._explain = session, runner, draw_line, explain
+        self.controls: SceneControls | ClassifierPanel | None = None
+        self._controls = column()
+
+        self.title = plain_label(style="heading")
+        font = QFont(self.title.font())
+        font.setPointSizeF(font.pointSizeF() * 1.35)
+        self.title.setFont(font)
+        self.text, self.task, self.question, self.answer = (Prose(BODY) for _ in range(4))
+        self.show_me = having(button("Show me", runner.show_outcome), toolTip="Do it for me (Enter)")
+        self.reveal = having(button("", lambda: runner.show_answer(not runner.answer_shown)), toolTip="Enter")
+        self._task_card = _card(row(plain_label("Try", "heading"), None, self.show_me), self.task, self._controls)
+        self._question_card = _card(
+            row(plain_label("Question", "heading"), None, self.reveal), self.question, self.answer
+        )
+        page = QWidget()
+        page.setLayout(column(self.title, self.text, self._task_card, self._question_card, None, margin=10, spacing=7))
+        self.page = having(scrolling(page), accessibleName="The scene's words")
+
+        self._lesson = having(ElidedLabel(), objectName="quiet")
+        self.everything = having(icon_button("sliders", "Show every control"), checkable=True)
+        self.everything.toggled.connect(self._show_controls)
+        self.reset, self.leave = icon_button("restore", "Reset the scene"), icon_button("close", "Leave the lesson")
+        self.reset.clicked.connect(runner.reset)
+        self.leave.clicked.connect(session.come_back)
+        self.back, self.next = (
+            icon_button("chevron-left", "Previous scene (Page Up)"),
+            icon_button("chevron-right", "Next scene (Page Down)"),
+        )
+        self.back.clicked.connect(lambda: runner.turn(-1))
+        self.next.clicked.connect(lambda: runner.turn(1))
+        self.contents = having(QToolButton(), toolTip="Go to a scene", objectName="contents")
+        self.contents.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.contents.setMenu(QMenu(self.contents))
+        self.contents.menu().aboutToShow.connect(self._list_scenes)
+        bar = row(self._lesson, self.back, self.contents, self.next, self.reset, self.everything, self.leave, spacing=0)
+        bar.setStretch(0, 1)
+        bar.setContentsMargins(10, 4, 4, 0)
+        self.setLayout(column(bar, self.page, spacing=0))
+        runner.moved.connect(self._show_scene)
+        runner.revealed.connect(self._show_answer)
+        self._show_scene()
+
+    def _list_scenes(self) -> None:
+        menu, lesson = self.contents.menu(), self._runner.lesson
+        menu.clear()
+        for index, scene in enumerate(lesson.scenes if lesson else ()):
+            assert lesson
+            action = menu.addAction(
+                literal(f"{index + 1}. {scene.title[:80]}"), partial(self._runner.start, lesson, index)
+            )
+            action.setCheckable(True)
+            action.setChecked(index == self._runner.index)
+
+    def _show_scene(self) -> None:
+        runner, lesson, scene = self._runner, self._runner.lesson, self._runner.scene
+        if lesson is None or scene is None:
+            return
+        self._lesson.setText(lesson.title)
+        self.contents.setText(f"{runner.index + 1}/{len(lesson.scenes)}")
+        self.back.setEnabled(runner.neighbour(-1) is not None)
+        self.next.setEnabled(runner.neighbour(1) is not None)
+        self.title.setText(scene.title)
+        for prose, words in ((self.text, scene.text), (self.task, scene.task), (self.question, scene.question)):
+            prose.show_text(words)
+            prose.setVisible(bool(words))
+        self.answer.show_text(scene.answer)
+        self.show_me.setVisible(scene.outcome is not None)
+        self.reveal.setVisible(bool(scene.answer))
+        self._question_card.setVisible(bool(scene.question or scene.answer))
+        self._show_controls()
+        self._show_answer()
+        self.page.verticalScrollBar().setValue(0)
+
+    def _show_controls(self) -> None:
+        if self.controls is not None:
+            self.controls.hide()
+            self.controls.deleteLater()
+        scene = self._runner.scene
+        assert scene
+        if self.everything.isChecked():
+            self.controls = ClassifierPanel(self._session, self._explain, margin=0)
+        else:
+            self.controls = SceneControls(self._session, scene.controls, self._draw_line)
+        self._controls.addWidget(self.controls)
+        layout = self.controls.layout()
+        self._task_card.setVisible(bool(scene.task or scene.outcome or (layout and layout.count())))
+
+    def _show_answer(self) -> None:
+        shown = self._runner.answer_shown
+        self.answer.setVisible(shown)
+        self.reveal.setText("Hide the answer" if shown else "Show the answer")
+        if shown:  # once the column has made room for it
+            bar = self.page.verticalScrollBar()
+            QTimer.singleShot(30, self, lambda: bar.setValue(bar.maximum()))
+
+
+def _card(*parts: Part) -> QFrame:
+    card = having(QFrame(), objectName="card")
+    card.setLayout(column(*parts, margin=7, spacing=4))
+    return card

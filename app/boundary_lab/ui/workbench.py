@@ -1,0 +1,100 @@
+"""The canvas and the panels around it, and which of them are showing."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from .canvas.tools import DRAW_LINE
+from .canvas.widget import Canvas
+from .panels.classifier import ClassifierPanel
+from .panels.tabs import Tabs
+from .panels.timeline import Timeline
+from .panels.widgets import column, having, scrolling
+
+if TYPE_CHECKING:
+    from .lessons.panel import LessonPanel
+    from .window import Window
+
+SIDE, WORDS = 18, 25  # the least widths of a panel and of a lesson's column, in lines of text
+
+
+class Workbench(QSplitter):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(Qt.Orientation.Horizontal, handleWidth=1)
+        self._window, session = window, window.session
+        self.canvas, self.timeline, self.tabs = Canvas(session), Timeline(session), Tabs(window)
+        self.classifier_panel = ClassifierPanel(session, window.explain_classifier)
+        self.lesson_panel: LessonPanel | None = None
+        self._settings = having(scrolling(self.classifier_panel), accessibleName="Classifier and settings")
+        self._left, self._inner, right = QWidget(), QSplitter(Qt.Orientation.Horizontal, handleWidth=1), QWidget()
+        self._left.setLayout(column(self._settings))
+        right.setLayout(column(self._inner, self.timeline, spacing=0))
+        self._split(self, [self._left, right], stretching=1)
+        self._split(self._inner, [self.canvas, self.tabs], stretching=0)
+        self._line = self.fontMetrics().height()
+        self.tabs.setMinimumWidth(SIDE * self._line)
+        self._arranged: object = None
+        session.changed.connect(self.arrange)
+        window.runner.moved.connect(self.arrange)
+        self.arrange()
+
+    def _split(self, splitter: QSplitter, parts: list[QWidget], stretching: int) -> None:
+        for index, part in enumerate(parts):
+            splitter.addWidget(part)
+            splitter.setStretchFactor(index, index == stretching)
+        splitter.setCollapsible(stretching, False)
+        splitter.splitterMoved.connect(self._remember_widths)
+
+    @property
+    def _ordinary(self) -> bool:
+        return self._window.runner.scene is None and not self._window.presenter.active
+
+    def arrange(self) -> None:
+        window, focus = self._window, self._window.session.document.focus
+        scene, presenter = window.runner.scene, window.presenter
+        if scene and self.lesson_panel is None:
+            from .lessons.panel import LessonPanel
+
+            self.lesson_panel = LessonPanel(
+                window.session, window.runner, lambda: window.use_tool(DRAW_LINE), window.explain_classifier
+            )
+            self.lesson_panel.everything.toggled.connect(self.arrange)
+            self._left.layout().addWidget(self.lesson_panel)  # type: ignore[union-attr]
+        if scene and self.lesson_panel:
+            left, every_tab = not presenter.swapped, self.lesson_panel.everything.isChecked()
+        else:
+            left = every_tab = not presenter.active or presenter.swapped
+        # The probe and the user's own line would mean little without their numbers.
+        right = every_tab or bool(scene and scene.controls.panel) or focus.probe is not None or focus.cut is not None
+        if (state := (scene is not None, left, right, every_tab)) == self._arranged:
+            return
+        self._arranged = state
+        self._settings.setVisible(scene is None)
+        if self.lesson_panel:
+            self.lesson_panel.setVisible(scene is not None)
+        self._left.setMinimumWidth((WORDS if scene else SIDE) * self._line)
+        self._left.setVisible(left)
+        self.tabs.setVisible(right)
+        self.tabs.tabBar().setVisible(every_tab)
+        self.set_widths()
+
+    def set_widths(self) -> None:
+        preferences, left, right = self._window.preferences, float(SIDE), float(SIDE)
+        if self._ordinary:
+            left, right = preferences.left, preferences.right
+        elif self._window.runner.scene:
+            left = WORDS + 3 * self.tabs.isHidden()
+        left, right = (round(lines * self._line) if 0 <= lines <= 200 else 0 for lines in (left, right))
+        self.setSizes([left, max(self.width() - left - 1, 1)])
+        self._inner.setSizes([max(self.width() - left * self._left.isVisibleTo(self) - right - 2, 1), right])
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.set_widths()
+
+    def _remember_widths(self) -> None:
+        if self._ordinary:
+            preferences = self._window.preferences
+            preferences.left, preferences.right = self.sizes()[0] / self._line, self._inner.sizes()[1] / self._line
