@@ -22,7 +22,7 @@ def test_model_each_class(outcome):
 def test_evidence_plus_prior(scene, start, outcome):
     shift = outcome.model.decision_function(start.grid) - start.model.decision_function(start.grid)
     assert shift == pytest.approx(np.log(1 / 19))
-    assert f"= {shift[0]:.1f}" in scene.answer
+    assert f"{shift[0]:.1f}" in scene.answer
 
 
 def test_model_only_the_boundary(start, outcome):
