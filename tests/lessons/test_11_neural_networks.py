@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.optimize import minimize
 from scipy.special import expit
 
 from boundary_classifiers import facts
@@ -34,8 +35,19 @@ def test_back_propagation(start, outcome):
 
 
 def test_local_minima(start, outcome):
-    assert start.model.trace_.ending == "converged"
-    assert min(start.mistakes, start.using(iterations=5000).mistakes) > 20
+    (wiring,) = start.facts(facts.Wiring)
+    Z, decay = wiring.frame.inward(start.X), start.model.weight_decay
+
+    def loss(theta):
+        W, V = theta.reshape(2, 2, 3)
+        outputs = np.tanh(Z @ W[:, :2].T + W[:, 2]) @ V[:, :2].T + V[:, 2]
+        size = np.sum((W[:, :2] / wiring.frame.scale) ** 2) + np.sum(V[:, :2] ** 2)
+        return (np.logaddexp(0, -start.signs * np.diff(outputs)[:, 0]).sum() + decay * size / 2) / len(Z)
+
+    stopped = np.ravel(wiring.layers)
+    assert loss(stopped) == pytest.approx(start.quantity("Loss per point"))
+    assert minimize(loss, stopped, tol=1e-7).fun > 0.95 * loss(stopped)  # another optimiser cannot get out either
+    assert start.mistakes > 20
     assert start.quantity("Loss per point") > 5 * outcome.quantity("Loss per point")
     assert outcome.mistakes == start.using(hidden=(8,)).mistakes == 0
 

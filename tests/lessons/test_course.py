@@ -42,7 +42,7 @@ def check_markup(text, widest):
     assert not set(prose) & set("$\\_^")
     assert prose.count("**") % 2 == 0
     for display, inline in MATHS.findall(text):
-        picture = ElementTree.fromstring(formula_svg(display or inline))
+        picture = ElementTree.fromstring(formula_svg(display or inline, display=bool(display)))
         assert 0 < float(picture.get("width")) <= widest, display or inline
         assert display or float(picture.get("height")) <= 26, inline
 
@@ -86,6 +86,20 @@ def test_the_controls_exist_and_apply(item):
     assert controls.tool in ("add", "spray", "select", "erase", "probe", "pan")
     assert start.focus.tab in ("model", "evaluate", "compare")
     assert start.focus.section in ("errors", "tune", "roc", "truth")
+
+
+@every_scene
+def test_the_task_quotes_the_labels_of_its_own_controls(item):
+    controls, start = item.controls, item.document
+    labels = {ROLES[role].title for role in controls.overlays}
+    for parameter in map(start.parameters.get, controls.settings):
+        choices = getattr(parameter, "options", {}) | getattr(parameter, "named", {})
+        labels |= {parameter.label, *choices.values()}
+    first, last = start.classes[0].name, start.classes[-1].name
+    labels |= {f"Prior of {first}"} if "priors" in controls.settings else set()
+    labels |= {f"Truth {last}, decision {first}"} if "costs" in controls.settings else set()
+    labels |= {"Mahalanobis m", "Margin width"} if controls.panel else set()
+    assert set(re.findall("“(.+?)”", item.task)) <= labels
 
 
 @every_scene
