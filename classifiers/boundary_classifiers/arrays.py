@@ -83,6 +83,11 @@ def canonical_order(X: Array, labels: Indices | None = None) -> Indices:
     return np.lexsort(X.T if labels is None else (labels, *X.T))
 
 
+def repeats(rows: Array) -> Indices:
+    """(n, D), with equal rows next to each other -> how many times each distinct row occurs."""
+    return np.diff(np.flatnonzero((rows[1:] != rows[:-1]).any(axis=1)), prepend=-1, append=len(rows) - 1)
+
+
 def differences(a: Array, b: Array) -> Array:
     """(n,), (m,) -> (n, m): every aᵢ − bⱼ. For a large table, a matrix product beats broadcasting."""
     if len(a) < 16:
@@ -102,7 +107,7 @@ def random_stream(seed: int, purpose: str) -> np.random.Generator:
     return np.random.default_rng([seed, *purpose.encode()])
 
 
-def blocks(count: int, width: int) -> list[slice]:
+def blocks(count: int, width: int, least: int = 8) -> list[slice]:
     """Cut `count` rows into slices, so that a temporary of `width` numbers a row stays in the cache."""
-    rows = max(8, 65_536 // max(width, 1))
+    rows = max(least, 65_536 // max(width, 1))
     return [slice(start, start + rows) for start in range(0, count, rows)]

@@ -10,8 +10,12 @@ from .linear.discriminant import LDA, Fisher
 from .linear.least_squares import LeastSquares
 from .linear.logistic import LogisticRegression
 from .linear.perceptron import Perceptron
+from .neighbours.model import NearestNeighbours
 from .network.model import NeuralNetwork
 from .svm.variants import SVM, NuSVM
+from .trees.boosting import AdaBoost
+from .trees.forest import RandomForest
+from .trees.tree import DecisionTree
 
 
 @dataclass(frozen=True)
@@ -38,4 +42,8 @@ CATALOGUE = {
     "svm": Entry("Margins", "SVM", SVM),
     "nu-svm": Entry("Margins", "ν-SVM", NuSVM),
     "network": Entry("Networks", "Neural network", NeuralNetwork),
+    "knn": Entry("Neighbours and trees", "Nearest neighbours", NearestNeighbours),
+    "tree": Entry("Neighbours and trees", "Decision tree", DecisionTree),
+    "forest": Entry("Neighbours and trees", "Random forest", RandomForest),
+    "adaboost": Entry("Neighbours and trees", "AdaBoost", AdaBoost),
 }

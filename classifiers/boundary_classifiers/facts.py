@@ -11,6 +11,8 @@ from .arrays import Array, Indices, Mask
 from .frame import Frame
 from .notes import Remedy
 from .numerics.polynomials import Polynomial
+from .trees.nodes import Nodes
+from .trees.voting import Voters
 
 
 @dataclass(frozen=True)
@@ -154,6 +156,49 @@ class Wiring:
 
 
 @dataclass(frozen=True)
+class Stepped:
+    """The decision changes by a jump in the scores, so nothing can be learnt by interpolating between them."""
+
+    upright: bool = False  # every jump is at right angles to an axis
+
+
+@dataclass(frozen=True)
+class Voronoi:
+    """Each place belongs to the nearest of these sites, or to the first of several, as measured in `frame`."""
+
+    sites: Array  # (n, D), in the model's space
+    metric: str
+    frame: Frame
+
+
+@dataclass(frozen=True)
+class Branching:
+    """A decision tree. Its thresholds apply to `frame.inward(x)`."""
+
+    nodes: Nodes
+    frame: Frame
+    counts: Array  # (K, nodes) the training points that reach each node
+    labels: Indices  # (nodes,) what each would decide as a leaf
+    newest: int | None = None  # the node that this step has split
+
+
+@dataclass(frozen=True)
+class Member:
+    """The tree that has just joined an ensemble. Its thresholds apply to `frame.inward(x)`."""
+
+    voters: Voters
+    frame: Frame
+
+
+@dataclass(frozen=True)
+class PointWeights:
+    """How much each training point counts, 1 on average: in the next round, or in the newest tree's sample."""
+
+    kind: Literal["boosting", "draws"]
+    weights: Array  # (n,)
+
+
+@dataclass(frozen=True)
 class Suggestion:
     """Other settings that have something more to show."""
 
@@ -176,5 +221,10 @@ Fact: TypeAlias = (
     | OtherBoundary
     | Lift
     | Wiring
+    | Stepped
+    | Voronoi
+    | Branching
+    | Member
+    | PointWeights
     | Suggestion
 )

@@ -8,6 +8,7 @@ import boundary_classifiers as bc
 from samples import T_LABELS, XOR, XOR_LABELS, T, clouds, generated, said
 
 GAUSSIAN = [bc.NaiveBayes, bc.LDA, bc.QDA, bc.MixtureBayes]
+VOTING = [bc.NearestNeighbours, bc.DecisionTree, bc.RandomForest, bc.AdaBoost]
 
 
 @pytest.mark.parametrize("kind", [*GAUSSIAN, bc.Fisher, bc.KernelBayes])
@@ -34,7 +35,7 @@ def test_a_collinear_class_gets_a_thin_region(kind):
     said(model, "class line")
 
 
-@pytest.mark.parametrize("kind", [*GAUSSIAN, bc.KernelBayes, bc.LogisticRegression, bc.NeuralNetwork])
+@pytest.mark.parametrize("kind", [*GAUSSIAN, bc.KernelBayes, bc.LogisticRegression, bc.NeuralNetwork, *VOTING])
 @pytest.mark.parametrize("place", [(0, 0), (0.1, 1e9 / 3)])
 def test_one_place_in_two_classes_gives_their_shares(kind, place):
     model = kind().fit([place] * 3, list("AAB"))
@@ -67,6 +68,55 @@ def test_kernel_density_keeps_its_log_odds_far_away():
 
 def test_too_many_components_are_clamped():
     said(bc.MixtureBayes(components=5).fit(T, T_LABELS), "gets 3 component")
+
+
+def test_too_many_neighbours_are_clamped():
+    model = bc.NearestNeighbours(k=50).fit(T[:5], T_LABELS[:5])
+    assert_allclose(model.predict_proba([[9, 9]]), [[3 / 5, 2 / 5]])
+    remedy = said(model, "5 neighbours vote, not 50").remedy
+    assert not model.set_params(**remedy.settings).fit(T[:5], T_LABELS[:5]).notes_
+
+
+@pytest.mark.parametrize("k", [1, 2, 3])
+@pytest.mark.parametrize("weighting", ["uniform", "distance"])
+@pytest.mark.parametrize("copies", [1, 1000])
+def test_neighbours_in_one_place_share_their_votes(k, weighting, copies):
+    model = bc.NearestNeighbours(k=k, weighting=weighting).fit([[1, 1]] * 3 * copies + [[9, 9]], [*"AAB" * copies, "B"])
+    assert_allclose(model.predict_proba([[1, 1], [0, 2]]), [[2 / 3, 1 / 3]] * 2)
+
+
+@pytest.mark.parametrize("kind", [bc.NearestNeighbours, bc.DecisionTree, bc.AdaBoost])
+@pytest.mark.parametrize("shift", [0, 1e9])
+def test_two_points_are_split_down_the_middle_which_goes_to_the_first(kind, shift):
+    model = kind(**{"k": 1} if kind is bc.NearestNeighbours else {}).fit(np.array([[0, 0], [2, 0]]) + shift, [0, 1])
+    assert model.predict(np.array([[0.99, 4], [1, 7], [1.01, -4]]) + shift).tolist() == [0, 0, 1]
+
+
+@pytest.mark.parametrize("kind", VOTING)
+def test_a_lattice_full_of_ties_gives_one_picture_in_any_click_order(kind):
+    random = np.random.default_rng(0)
+    X, y, ticks = random.integers(0, 4, (30, 2)), random.integers(0, 3, 30), np.arange(-1, 5, 0.25)
+    expected = kind().fit(X, y).scores_on_grid(ticks, ticks)
+    for _ in range(5):
+        order = random.permutation(30)
+        assert_array_equal(kind().fit(X[order], y[order]).scores_on_grid(ticks, ticks), expected)
+
+
+def test_stumps_on_xor_have_nothing_to_boost():
+    model = bc.AdaBoost().fit(XOR, XOR_LABELS)
+    assert_allclose(model.predict_proba(XOR), 0.5)
+    remedy = said(model, "no better than guessing").remedy
+    assert model.set_params(**remedy.settings).fit(XOR, XOR_LABELS).score(XOR, XOR_LABELS) == 1
+
+
+@pytest.mark.parametrize("kind", [bc.DecisionTree, bc.RandomForest])
+def test_too_large_a_leaf_size_is_explained(kind):
+    said(kind(leaf_size=4).fit(T, T_LABELS), "No split leaves 4 points on each side")
+
+
+def test_a_tree_parts_neighbouring_floats():
+    X = [[-1.0], [np.nextafter(1, 0)], [1.0]]
+    assert bc.DecisionTree().fit(X, [0, 0, 1]).predict(X).tolist() == [0, 0, 1]
 
 
 def test_too_large_a_nu_is_clamped():

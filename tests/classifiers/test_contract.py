@@ -237,7 +237,12 @@ def test_one_class_wins_everywhere(kind):
     said(model, "only one class")
 
 
-@pytest.mark.parametrize("kind", [bc.MixtureBayes, bc.LogisticRegression, bc.Perceptron, bc.SVM, bc.NeuralNetwork])
+TREES = [bc.DecisionTree, bc.RandomForest, bc.AdaBoost]
+
+
+@pytest.mark.parametrize(
+    "kind", [bc.MixtureBayes, bc.LogisticRegression, bc.Perceptron, bc.SVM, bc.NeuralNetwork, *TREES]
+)
 def test_a_watcher_can_stop_a_fit(kind):
     def stop(fraction):
         raise InterruptedError
@@ -260,6 +265,7 @@ CAN_REPRESENT = {
     "least-squares": STRAIGHT,
     "logistic": [*STRAIGHT, "row", "outliers"],
     "perceptron": ["separable", "row", "outliers"],
+    "adaboost": [*CONIC, "moons", "spirals"],  # a sum of stumps is f(x₁) + g(x₂), which XOR is not
 }
 
 

@@ -99,9 +99,12 @@ def test_priors_reweigh_the_posterior(kind):
 @pytest.mark.parametrize("costs", [[[0, 1, 8], [5, 0, 1], [1, 3, 0.5]], [[0, 1, 0], [1, 0, 0], [1, 1, 0]]])
 def test_costs_pick_the_least_risk_and_leave_the_posterior_alone(kind, costs):
     X, y = clouds(3)
-    plain, costed = kind().fit(X, y), kind(costs=costs).fit(X, y)
+    settings = {"leaf_size": 5} if kind is bc.DecisionTree else {}  # no cost can outweigh a pure leaf
+    plain, costed = kind(**settings).fit(X, y), kind(costs=costs, **settings).fit(X, y)
     assert_allclose(costed.predict_proba(X), plain.predict_proba(X))
-    assert_array_equal(costed.predict(X), (plain.predict_proba(X) @ costs).argmin(axis=1))
+    risks = plain.predict_proba(X) @ costs
+    tied = risks <= risks.min(axis=1, keepdims=True) * (1 + 1e-13)  # votes can tie exactly: the first class wins
+    assert_array_equal(costed.predict(X), tied.argmax(axis=1))
     assert (costed.predict(X) != plain.predict(X)).any()
 
 

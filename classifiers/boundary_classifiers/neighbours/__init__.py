@@ -1,0 +1,1 @@
+"""Classifying a point by the training points nearest to it."""

@@ -1,0 +1,127 @@
+"""The random forest."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Annotated, Any
+
+import numpy as np
+
+from .. import progress
+from ..arrays import Array, Indices, blocks, canonical_order, random_stream, repeats
+from ..explanation import Explanation
+from ..facts import Fact, PointWeights, Quantity
+from ..parameters import Choice, Number, Seed
+from ..trace import Trace
+from ..votes import VoteShareClassifier
+from .ensemble import Ensemble
+from .growing import grow
+from .model import CRITERION, LEAF_SIZE, Depth, counted, kept_steps, rules_for
+from .splitting import Ranking
+from .voting import Voters
+
+
+@dataclass(kw_only=True, eq=False)
+class RandomForest(Ensemble, VoteShareClassifier):
+    """Averages many trees, each grown on its own random sample of the points with random axes to split along."""
+
+    trees: Annotated[
+        int,
+        Number(
+            label="Trees",
+            help="More trees give a steadier average. They do not overfit.",
+            valid=(1, 5000),
+            slider=(1, 500),
+            log=True,
+            integer=True,
+        ),
+    ] = 100
+    max_depth: Depth = math.inf
+    leaf_size: Annotated[int, LEAF_SIZE] = 1
+    axes: Annotated[
+        str,
+        Choice(
+            label="Axes tried",
+            help="Each split chooses among √D random axes, which in two dimensions is one, or among all of them.",
+            options={"sqrt": "Random", "all": "All (bagging)"},
+        ),
+    ] = "sqrt"
+    criterion: Annotated[str, replace(CRITERION, rare=True)] = "gini"
+    seed: Seed = 0
+
+    def _fit(self, Z: Array, labels: Indices) -> None:
+        self._order = canonical_order(Z, labels)
+        Z, labels, (n, D) = Z[self._order], labels[self._order], Z.shape
+        rules = rules_for(self.criterion, self.max_depth, self.leaf_size, math.isqrt(D) if self.axes == "sqrt" else D)
+        samples, axes = random_stream(self.seed, "bootstrap"), random_stream(self.seed, "axes")
+        batches = blocks(self.trees, n * D // 2, least=1)
+        ranking, copies = Ranking(Z, labels, min(batches[0].stop, self.trees)), repeats(Z)
+        self._draws = np.empty((self.trees, n), dtype=np.float16)
+        parts = []
+        for index, batch in enumerate(batches):
+            with progress.part(index, len(batches)):
+                self._draws[batch] = draws = _bootstrap(len(self._draws[batch]), copies, samples)
+                parts.append(Voters.by_share(*grow(ranking, draws, rules, axes), self.trees))
+        self._assemble(Voters.joined(parts))
+        if len(self._members.nodes) == self.trees and len(copies) > 1 and self.leaf_size > 1:
+            self._note(f"No split leaves {self.leaf_size:,} points on each side, so every tree is one leaf.")
+
+    def _evidence_of(self, votes: Array, trees: Any) -> Array:
+        shares = votes / np.maximum(trees, 1)
+        if not np.all(trees):  # with no tree to ask, there are only the class frequencies
+            shares += np.multiply.outer(self._counts / self._counts.sum(), np.broadcast_to(trees == 0, votes.shape[1:]))
+        return self._evidence_from(shares)
+
+    def _out_of_bag(self) -> Array:
+        if self._known_errors is not None:
+            return self._known_errors
+        return self._errors(self._Z[self._order], self._labels[self._order], self._draws.view(np.uint16) == 0)
+
+    @property
+    def out_of_bag_error_(self) -> float:
+        """The error when each point is judged by the trees that never saw it. NaN if every tree saw every point."""
+        self._require_fit()
+        return 0.0 if self._trivial else float(self._out_of_bag()[len(self._voters)])
+
+    def _trace(self) -> Trace:
+        steps, errors = kept_steps(self.trees), self._out_of_bag()
+        values = np.where(np.isnan(errors), errors[0], errors)[list(steps)]
+        reason = "The forest averages the trees' class shares."
+        return Trace(steps, values, "out-of-bag error", "tree", "converged", reason)
+
+    def _rewind(self, index: int) -> str:
+        if not (count := self._keep_first(index)):
+            return "There are no trees yet, so the largest class wins everywhere."
+        seen, (n, D) = np.count_nonzero(self._draws[count - 1]), self._Z.shape
+        nodes, _ = self._newest().voters.nodes.cells(np.full(D, -np.inf), np.full(D, np.inf))
+        leaves = counted(len(nodes) // 2 + 1, "leaf", "leaves")
+        return f"Tree {count:,} drew {seen:,} of the {n:,} points, left {n - seen:,} out of its bag, and grew {leaves}."
+
+    def _explain(self, x: Array) -> Explanation:
+        votes = self._voters.total(self.frame_.inward(x[None]))[:, 0]
+        formula = r"\log \frac{1}{T} \sum_{t=1}^{T} p_t(k \mid x)"
+        return Explanation(formula, self._share_terms(x), [(f"Votes of {len(self._voters):,}", votes)])
+
+    def _facts(self) -> Iterator[Fact]:
+        count = len(self._voters)
+        yield self._stepped()
+        yield Quantity("Trees", count)
+        if count and not math.isnan(error := self.out_of_bag_error_):
+            meaning = "Each point is judged only by the trees that never saw it, so this estimates the test error."
+            yield Quantity("Out-of-bag error", f"{error:.1%}", meaning=meaning)
+        if not self._on_timeline:
+            yield Quantity("Leaves a tree", (len(self._members.nodes) / count + 1) / 2, meaning="On average.")
+        elif count:
+            yield self._newest()
+            yield PointWeights("draws", self._draws[count - 1].astype(float)[self._order.argsort()])
+
+
+def _bootstrap(trees: int, copies: Indices, random: np.random.Generator) -> Array:
+    """(trees, n): how often each point comes up in n draws with replacement.
+
+    `copies` counts the points at each place. They share their draws, so that a place keeps its mix of classes.
+    """
+    n, places = int(copies.sum()), len(copies)
+    drawn = np.arange(places).repeat(copies).take(random.integers(n, size=(trees, n)))
+    draws = np.bincount((drawn + places * np.arange(trees)[:, None]).ravel(), minlength=trees * places)
+    return np.asarray((draws.reshape(trees, places) / copies).repeat(copies, axis=1))

@@ -1,0 +1,102 @@
+"""Trees whose leaves cast votes, added up at points or over a whole grid."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from .. import progress
+from ..arrays import Array, Indices, blocks
+from .nodes import Nodes
+
+
+@dataclass(frozen=True)
+class Voters:
+    """A point that ends at a node gets the votes ballots[:, ballot[node]]. Most leaves of a forest share a few."""
+
+    nodes: Nodes
+    ballot: Indices  # (nodes,)
+    ballots: Array  # (K, B)
+
+    @classmethod
+    def of(cls, nodes: Nodes, ballot: Indices, ballots: Array, most: float) -> "Voters":
+        """No point gets more than `most` votes in all."""
+        # Whole multiples of this add up exactly in any order, so a tie stays a tie and nothing stays nothing.
+        quantum = 2.0 ** (math.frexp(most)[1] - 51)
+        return cls(nodes, ballot.astype(np.int32), np.round(ballots / quantum) * quantum)
+
+    @classmethod
+    def by_share(cls, nodes: Nodes, counts: Array, among: int = 1) -> "Voters":
+        """Each leaf divides one vote as the classes divide its weight, counts (K, nodes). `among` trees will vote."""
+        K, present = len(counts), counts > 0
+        ballot = np.arange(K) @ present  # the class, if there is only one
+        is_leaf = nodes.threshold == np.inf
+        (mixed,) = (is_leaf & (present.sum(axis=0) > 1)).nonzero()
+        ballot[mixed] = K + np.arange(len(mixed))
+        shares = counts[:, mixed] / counts[:, mixed].sum(axis=0)
+        return cls.of(nodes, ballot * is_leaf, np.hstack([np.eye(K), shares]), among)
+
+    @classmethod
+    def joined(cls, parts: Sequence["Voters"]) -> "Voters":
+        starts = np.cumsum([0, *(part.ballots.shape[1] for part in parts)]).tolist()
+        return cls(
+            Nodes.joined([part.nodes for part in parts]),
+            np.concatenate([part.ballot + start for part, start in zip(parts, starts, strict=False)]),
+            np.hstack([part.ballots for part in parts]),
+        )
+
+    def __len__(self) -> int:
+        return len(self.nodes.roots)
+
+    def trees(self, which: slice) -> "Voters":
+        return replace(self, nodes=self.nodes.trees(which))
+
+    def each(self, Z: Array) -> Array:
+        """(n, D) -> (K, T, n): every tree's votes."""
+        return self.ballots.take(self.ballot.take(self.nodes.leaves(Z)), axis=1)
+
+    def total(self, Z: Array) -> Array:
+        """(n, D) -> (K, n)."""
+        total = np.zeros((len(self.ballots), len(Z)))
+        # Few trees and many points at a time, so that the trees stay in the cache.
+        for points in blocks(len(Z), 2):
+            some = np.ascontiguousarray(Z[points])
+            for trees in blocks(len(self), 2 * len(some), least=1):
+                total[:, points] += self.trees(trees).each(some).sum(axis=1)
+        return total
+
+    def total_on_grid(self, xs: Array, ys: Array) -> tuple[Array, Indices, Indices]:
+        """The totals (K, r, c) in the blocks that the splits cut the grid into, and the block of each y and each x.
+
+        A leaf is a rectangle. Add its votes at two opposite corners and subtract them at the other two, and running
+        sums along both axes fill it in. So the cost is the leaves plus the grid, not their product.
+        """
+        ticks = np.sort(xs), np.sort(ys)
+        nodes, cells = self.nodes.cells(np.array([0, 0]), np.array([len(xs), len(ys)]), ticks)
+        (leaves,) = (self.nodes.threshold.take(nodes) == np.inf).nonzero()
+        ballot, edges = self.ballot.take(nodes.take(leaves)), cells.take(leaves, axis=0).T.astype(np.intp, order="C")
+        block_of = []
+        for axis, along in enumerate((xs, ys)):
+            begins = np.bincount(edges[axis].ravel(), minlength=len(along) + 1) > 0
+            begins[[0, -1]] = True
+            block = begins.cumsum() - 1
+            edges[axis] = block.take(edges[axis])
+            block_of.append(block[ticks[axis].searchsorted(along)])
+        height, width = block_of[1].max() + 2, block_of[0].max() + 2
+        corners = (edges[1, :, None] * width + edges[0]).reshape(4, -1)
+        total = np.zeros((len(self.ballots), height, width))
+        for k, ballots in enumerate(self.ballots):
+            progress.report()
+            votes = ballots.take(ballot)
+            (cast,) = (votes > 0).nonzero()
+            signed = np.outer([1, -1, -1, 1], votes.take(cast))
+            np.add.at(total[k].reshape(-1), corners.take(cast, axis=1).ravel(), signed.ravel())
+        total.cumsum(axis=2, out=total)
+        if total[:, 0].size < 300:
+            total.cumsum(axis=1, out=total)
+        else:  # NumPy's running sum down the columns is several times slower than this
+            rows = list(total.transpose(1, 0, 2))
+            for above, row in zip(rows, rows[1:], strict=False):  # noqa: RUF007
+                row += above
+        return total[:, :-1, :-1], block_of[1], block_of[0]
