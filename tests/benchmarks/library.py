@@ -68,7 +68,7 @@ def run(options):
                 our_time, (model, field) = median_time(partial(ours, case, X, y, *axes(X)))
                 their_time, checked, labels = theirs(case, model, X, y, options.whole)
                 ratios.append(ratio := their_time / our_time)
-                target = 1 if case.classifier == "perceptron" and size > 200 else case.target
+                target = case.target(size)
                 cell = f"{our_time * 1e3:,.1f} / {their_time * 1e3:,.0f} = {ratio:,.{int(ratio < 10)}f}×"
                 cells.append(f"**{cell}**" if ratio < target else cell)
                 short += [1] * (ratio < target)
