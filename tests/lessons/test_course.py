@@ -129,7 +129,13 @@ def test_no_note_distracts(item):
 
 
 def test_every_classifier_has_a_card():
-    assert set(cards()) >= set(CATALOGUE)
+    assert set(cards()) == set(CATALOGUE)
+
+
+@pytest.mark.parametrize("name", cards())
+def test_a_card_leads_to_a_lesson_that_uses_its_classifier(name):
+    scenes = course()[cards()[name].lesson].scenes
+    assert name in {document.classifier for scene in scenes for document in documents(scene)}
 
 
 @pytest.mark.parametrize("name", cards())
