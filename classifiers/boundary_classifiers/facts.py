@@ -3,13 +3,15 @@
 A `label` is a position in `classes_`, and `indices` are rows of the training data.
 """
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from .arrays import Array, Indices, Mask
+from .explanation import subscript
 from .frame import Frame
-from .notes import Remedy
+from .notes import Remedy, number
 from .numerics.polynomials import Polynomial
 from .trees.nodes import Nodes
 from .trees.voting import Voters
@@ -159,7 +161,7 @@ class Wiring:
 class Stepped:
     """The decision changes by a jump in the scores, so nothing can be learnt by interpolating between them."""
 
-    upright: bool = False  # every jump is at right angles to an axis
+    cuts: tuple[Array, ...] | None = None  # if every jump is at right angles to an axis: where, along each
 
 
 @dataclass(frozen=True)
@@ -179,7 +181,16 @@ class Branching:
     frame: Frame
     counts: Array  # (K, nodes) the training points that reach each node
     labels: Indices  # (nodes,) what each would decide as a leaf
+    extent: Array  # (D,) the range of the training points along each axis, in the model's space
     newest: int | None = None  # the node that this step has split
+
+    def question(self, node: int) -> str:
+        """A node's split in the user's units, with enough digits to place it among the points."""
+        axis = self.nodes.axis[node]
+        threshold = self.nodes.threshold[node] * self.frame.scale[axis] + self.frame.origin[axis]
+        reach = abs(threshold) / (self.extent[axis] * self.frame.scale[axis])
+        digits = 3 + math.ceil(math.log10(max(reach, 1)))
+        return f"x{subscript(axis + 1)} ≤ {number(threshold if reach > 1e-12 else 0, digits)}"
 
 
 @dataclass(frozen=True)

@@ -39,7 +39,7 @@ def test_a_tree_by_hand():
     first = model.at_step(1)
     assert first.step_text_ == "Is x₁ ≤ 3.5? Of 8 points, 3 say yes and 5 no. Their Gini index goes from 0.5 to 0.2."
     assert_allclose(first.predict_proba([[3.5], [3.6]]), [[1, 0], [1 / 5, 4 / 5]], atol=1e-12)
-    assert [name for name, _ in model.explain([6]).details] == ["All points", "x₁ > 3.5", "x₁ > 5.5", "x₁ ≤ 6.5"]
+    assert dict(first.explain([6]).details)["In the leaf"].tolist() == [1, 4]
     assert {q.name: q.value for q in facts_of(model, facts.Quantity)} == {"Depth": 3, "Leaves": 4, "Gini index": 0}
     assert bc.DecisionTree(criterion="entropy").fit(LINE, LINE_LABELS).trace_.values[0] == 1
 

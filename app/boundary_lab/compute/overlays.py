@@ -8,13 +8,19 @@ from boundary_classifiers import facts
 from boundary_classifiers.arrays import Array, Indices
 from boundary_classifiers.numerics.logspace import softmax
 
+from . import partitions
 from .curves import joined, line_through
 from .field import boundary, with_best_rivals
 from .scene import Arrow, Markers, Text
 from .sketch import Sketch
 
 # The facts that call for a view of their own in the Model panel.
-VIEWS: dict[type, str] = {facts.Projection: "projection", facts.Lift: "lift", facts.Wiring: "wiring"}
+VIEWS: dict[type, str] = {
+    facts.Projection: "projection",
+    facts.Lift: "lift",
+    facts.Wiring: "wiring",
+    facts.Branching: "tree",
+}
 
 _TURN = np.linspace(0, 2 * np.pi, 97)
 _CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
@@ -33,6 +39,13 @@ def mass_within(radius: float) -> float:
 @singledispatch
 def draw(fact: object, sketch: Sketch) -> None:
     """Quantities have no picture: they go to the Model panel."""
+
+
+draw.register(partitions.draw_steps)
+draw.register(partitions.draw_voronoi)
+draw.register(partitions.draw_splits)
+draw.register(partitions.draw_member)
+draw.register(partitions.draw_weights)
 
 
 @draw.register

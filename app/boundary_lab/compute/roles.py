@@ -19,6 +19,18 @@ ROLES = {
     "disagreement": Role("Disagreement", "Where the pinned model decides otherwise."),
     "band": Role("", "", switch="margin"),
     "range": Role("Fit outside [0, 1]", "Where a fitted indicator could not be a probability."),
+    "split-cell": Role("Cell being split", "", switch="new-split"),
+    "node": Role("The node's cell", "The part of the plane that reaches the node that you are pointing at."),
+    "voronoi": Role("Voronoi cell", "The places nearer to one point than to any other. Tiny cells are left out."),
+    "split": Role("Split", "Each question that the tree asks. Of thousands, only the longest are drawn."),
+    "weight": Role(
+        "Size: weight", "Each point's area shows its weight in the next round.", switch_title="Weights as sizes"
+    ),
+    "draws": Role(
+        "Size: times drawn",
+        "Each point's area shows how often the newest tree drew it. The smallest were left out of its bag.",
+        switch_title="Sample as sizes",
+    ),
     "hull": Role("Convex hull", "The hard margin bisects the shortest segment between the hulls."),
     "marginal": Role("Marginal density", "Each class's density along one axis. Naive Bayes multiplies the two."),
     "responsibility": Role(
@@ -46,6 +58,8 @@ ROLES = {
     "pinned": Role("Pinned", "The boundary that you pinned."),
     "bayes": Role("True Bayes boundary", "The rule with the fewest errors on the true distribution.", False),
     "boundary": Role("Boundary", "Where the decision changes."),
+    "new-split": Role("Newest split", "The split that this step adds, and the cell that it divides."),
+    "member": Role("Newest tree", "The boundary of the tree that this step adds, on its own."),
     "error": Role("Misclassified", "Points that the model gets wrong."),
     "gap": Role("Shortest segment", "", switch="hull"),
     "arrow": Role("Direction of w", "The weight vector is at right angles to the boundary."),
@@ -67,6 +81,7 @@ ROLES = {
     "handle": Role("Handle", "Drag it."),
     "legend": Role("Legend", "What each mark on the canvas means."),
 }
+MOST_GROWTH = 3.5  # where marks resize the points, a mark of size 1 makes its point this many times as wide
 COMMON = ("regions", "boundary", "error", "legend")  # every model has these, so their switches are in a menu
 # These are drawn over the points, and the rest beneath.
 ABOVE_POINTS = frozenset(list(ROLES)[list(ROLES).index("gap") :])

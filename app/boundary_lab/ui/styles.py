@@ -15,6 +15,7 @@ class Style:
     size: float = 0.0  # of a marker: in pixels, or beyond the point's own size if it marks a point
     clearance: float = 0.0  # pixels along the bottom edge that the legend must leave free
     growth: float = 0.0  # the extra size of a marker of weight 1
+    resizes: bool = False  # its markers are not drawn: they set the sizes of the points that they mark
 
 
 STYLES = {
@@ -54,6 +55,14 @@ STYLES = {
     "best": Style("green", width=1.8, dashes=(1, 2)),
     "previous": Style("muted", width=1.8, dashes=(4, 3)),
     "boundary": Style("ink", width=2.2),
+    "voronoi": Style("muted", opacity=0.5),
+    "split": Style("muted", opacity=0.6),
+    "split-cell": Style("positive", width=0, fill=0.14),
+    "new-split": Style("positive", width=3.2),
+    "node": Style("accent", width=2, fill=0.2),
+    "member": Style("positive", width=2.4, dashes=(3, 1.5)),
+    "weight": Style(resizes=True),
+    "draws": Style(resizes=True),
     "gap": Style("positive", width=2.6),
     "arrow": Style("ink", width=2),
     "mean": Style(shape="plus", size=17, width=1.2, fill=1),

@@ -13,7 +13,7 @@ from ..facts import Fact, Quantity, Stepped, Suggestion, Voronoi
 from ..notes import Remedy
 from ..parameters import Choice, Number
 from ..votes import VoteShareClassifier
-from .search import TIE, Search, nested_grid, nested_points
+from .search import TIE, Search, grid_places, nested_grid, nested_points
 
 FEW_PAIRS = 100_000  # up to here, measuring every pair is quicker than searching
 
@@ -114,9 +114,7 @@ class NearestNeighbours(VoteShareClassifier):
         return self._evidence_of(np.concatenate(votes, axis=1))[:, 0]
 
     def _scores_on_grid(self, xs: Array, ys: Array) -> Array:
-        places = np.empty((2, len(ys), len(xs)))
-        places[0], places[1] = xs, ys[:, None]
-        return self._scores_in(places.reshape(2, -1), nested_grid(len(ys), len(xs))).reshape(-1, len(ys), len(xs))
+        return self._scores_in(grid_places(xs, ys), nested_grid(len(ys), len(xs))).reshape(-1, len(ys), len(xs))
 
     def _explain(self, x: Array) -> Explanation:
         everyone = Search(self._Z, self._labels, self.k_, self.metric)
@@ -134,7 +132,6 @@ class NearestNeighbours(VoteShareClassifier):
 
     def _facts(self) -> Iterator[Fact]:
         yield Stepped()
-        yield Quantity("Neighbours k", self.k_)
         yield Quantity("Points stored", len(self._Z), meaning="There is no training: the points are the model.")
         yield Quantity(
             "Points / k", len(self._Z) / self.k_, meaning="Roughly the number of parameters that the model has."

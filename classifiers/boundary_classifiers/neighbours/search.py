@@ -32,8 +32,15 @@ def nested_points(Z: Array, size: int = 16) -> Indices:
     return boxes
 
 
+def grid_places(xs: Array, ys: Array) -> Array:
+    """(2, len(ys) · len(xs)): every (x, y), row by row."""
+    places = np.empty((2, len(ys), len(xs)))
+    places[0], places[1] = xs, ys[:, None]
+    return places.reshape(2, -1)
+
+
 def nested_grid(rows: int, columns: int, side: int = 7) -> Indices:
-    """The same for a grid's samples, numbered row by row. The boxes are tiles, so nothing needs sorting."""
+    """`nested_points` for a grid's places. The boxes are tiles, so nothing needs sorting."""
     corners = np.zeros((2, 1), dtype=np.intp)
     levels = np.maximum(0, np.ceil(np.log2(np.array([rows, columns]) / side))).astype(int)
     tile = -(-np.array([rows, columns]) >> levels)
@@ -138,3 +145,19 @@ class Search:
             numbers = (boxes[:, None] * children + np.arange(children)).ravel()
             parts.append((numbers, kept.sum(axis=1), candidates.repeat(children, axis=0)[kept]))
         return Shortlists(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def nearest_on_grid(Z: Array, metric: str, xs: Array, ys: Array) -> Indices:
+    """(len(ys), len(xs)): the row of Z (n, 2) nearest to each place, or the first of several."""
+    _, rows = np.unique(Z[:, 0] + 1j * Z[:, 1], return_index=True)
+    rows.sort()
+    search, boxes = Search(Z[rows], rows, 1, metric), nested_grid(len(ys), len(xs))
+    queries, settled = grid_places(xs, ys).take(boxes, axis=1), np.full(len(boxes), -1)
+    nearest = np.empty(len(ys) * len(xs), dtype=np.intp)
+    for lists in search.shortlists(queries, settled):
+        for some, candidates in lists.tables(boxes.shape[1]):
+            distances = np.ascontiguousarray(search.distances(queries[:, some], candidates).transpose(2, 0, 1))
+            tied = distances <= distances.min(axis=0) * (1 + TIE)
+            nearest[boxes[some]] = np.where(tied, rows[candidates].T[:, :, None], len(Z)).min(axis=0)
+    nearest[boxes[settled >= 0]] = settled[settled >= 0, None]
+    return nearest.reshape(len(ys), len(xs))

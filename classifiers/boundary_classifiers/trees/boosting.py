@@ -9,6 +9,7 @@ import numpy as np
 
 from .. import progress
 from ..arrays import Array, Indices, canonical_order
+from ..base import winners
 from ..explanation import Explanation, largest_terms
 from ..facts import Fact, PointWeights, Quantity
 from ..notes import Remedy, number
@@ -119,8 +120,10 @@ class AdaBoost(Ensemble):
         error, alpha = self.errors_[count - 1], self.alphas_[count - 1]
         if not error:
             return f"Tree {count:,} makes no mistakes, so it outvotes all the others."
+        answers = winners(self._newest().voters.total(self._Z))
+        always = f" always answers {self._names[answers[0]]}. It" if (answers == answers[0]).all() else ""
         return (
-            f"Tree {count:,} gets {error:.1%} of the weight wrong, so its say is α = {number(alpha)}. "
+            f"Tree {count:,}{always} gets {error:.1%} of the weight wrong, so its say is α = {number(alpha)}. "
             f"Its mistakes now weigh {number(math.exp(alpha))} times as much."
         )
 

@@ -81,4 +81,4 @@ class TreeModel(ProbabilisticClassifier):
         return self._evidence_of(votes, len(self._voters)).take(columns, axis=2).take(rows, axis=1)
 
     def _stepped(self) -> Stepped:
-        return Stepped(upright=True)
+        return Stepped(self._voters.nodes.cuts(self.frame_))

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
 from .. import progress
 from ..arrays import Array, Indices
+from ..frame import Frame
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,26 @@ class Nodes:
         while self.threshold[node := path[-1]] < np.inf:
             path.append(int(self.left[node] + (z[self.axis[node]] > self.threshold[node])))
         return path
+
+    def ancestry(self, node: int) -> list[int]:
+        """In a single tree, the nodes from the root down to this one."""
+        parents, path = self.parents, [node]
+        while path[-1]:
+            path.append(int(parents[(path[-1] - 1) // 2]))
+        return path[::-1]
+
+    def cell(self, node: int, dimension: int) -> Array:
+        """(2, D): in a single tree, the lower and upper corners of the box that reaches this node."""
+        corners = np.outer([-np.inf, np.inf], np.ones(dimension))
+        for parent, child in pairwise(self.ancestry(node)):
+            corners[int(child == self.left[parent]), self.axis[parent]] = self.threshold[parent]
+        return corners
+
+    def cuts(self, frame: Frame) -> tuple[Array, ...]:
+        """For each axis, the thresholds along it in the user's units."""
+        parents = self.parents
+        axes, thresholds = self.axis[parents], self.threshold[parents]
+        return tuple(thresholds[axes == a] * frame.scale[a] + frame.origin[a] for a in range(len(frame.scale)))
 
     def cells(self, low: Array, high: Array, ticks: Sequence[Array] | None = None) -> tuple[Indices, Array]:
         """The nodes (m,) whose cells meet the box from `low` to `high` (D,), and the parts (m, 2, D) inside it.

@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 import numpy as np
 
 from ..arrays import Array, Indices
 from ..base import winners
-from ..explanation import Explanation, subscript
+from ..explanation import Explanation
 from ..facts import Branching, Fact, Quantity
 from ..notes import number
 from ..trace import Trace
@@ -19,8 +19,6 @@ from .model import CRITERION, LEAF_SIZE, Depth, TreeModel, counted, kept_steps, 
 from .nodes import Nodes
 from .splitting import Ranking, impurity
 from .voting import Voters
-
-MOST_QUESTIONS = 6  # listed in an explanation
 
 
 @dataclass(kw_only=True, eq=False)
@@ -71,45 +69,30 @@ class DecisionTree(TreeModel, VoteShareClassifier):
         counts = self._node_counts[:, [parents[-1], len(nodes) - 2, len(nodes) - 1]]
         (size, yes, no), mixing = counts.sum(axis=0).astype(int), impurity(counts, self.criterion)
         return (
-            f"Is {self._question(parents[-1])}? Of {size:,} points, {yes:,} say yes and {no:,} no. "
+            f"Is {self._branching().question(parents[-1])}? Of {size:,} points, {yes:,} say yes and {no:,} no. "
             f"Their {self._impurity_name} goes from {number(mixing[0] / size)} to "
             f"{number(round(mixing[1:].sum() / size, 12))}."
         )
 
-    def _question(self, node: int, sign: str = "≤") -> str:
-        axis = self._grown.axis[node]
-        threshold = self._grown.threshold[node] * self.frame_.scale[axis] + self.frame_.origin[axis]
-        # Enough digits to place it among the points, however far they are from the origin.
-        extent = np.ptp(self._Z[:, axis]) * self.frame_.scale[axis]
-        digits = 3 + int(np.ceil(np.log10(max(abs(threshold) / extent, 1))))
-        return f"x{subscript(axis + 1)} {sign} {number(0 if abs(threshold) < 1e-12 * extent else threshold, digits)}"
+    def _branching(self) -> Branching:
+        nodes = self._voters.nodes
+        counts, parents = self._node_counts[:, : len(nodes)], nodes.parents
+        labels = winners(self.decide(self._evidence_from(counts / counts.sum(axis=0))))
+        newest = int(parents[-1]) if self._on_timeline and len(parents) else None
+        return Branching(nodes, self.frame_, counts, labels, np.ptp(self._Z, axis=0), newest)
 
     def _explain(self, x: Array) -> Explanation:
-        nodes = self._voters.nodes
-        path = nodes.path(self.frame_.inward(x))
-        details = [
-            (self._question(node, "≤" if child == nodes.left[node] else ">"), self._node_counts[:, child])
-            for node, child in zip(path[:-1][-MOST_QUESTIONS:], path[1:][-MOST_QUESTIONS:], strict=True)
-        ]
-        skipped = len(path) - 1 - len(details)
-        start = f"After {counted(skipped, 'split')}" if skipped else "All points"
+        leaf = self._voters.nodes.path(self.frame_.inward(x))[-1]
         formula = r"\log \frac{\text{the class's points in the leaf}}{\text{all points in the leaf}}"
-        return Explanation(formula, self._share_terms(x), [(start, self._node_counts[:, path[skipped]]), *details])
+        return Explanation(formula, self._share_terms(x), [("In the leaf", self._node_counts[:, leaf])])
 
     def _facts(self) -> Iterator[Fact]:
-        nodes = self._voters.nodes
-        counts = self._node_counts[:, : len(nodes)]
-        depth, last = 0, len(nodes) - 1  # nodes are numbered level by level, so the last is among the deepest
-        parents = nodes.parents
-        while last:
-            depth, last = depth + 1, int(parents[(last - 1) // 2])
         yield self._stepped()
-        yield Quantity("Depth", depth)
-        yield Quantity("Leaves", len(parents) + 1)
-        mixing = impurity(counts[:, nodes.threshold == np.inf], self.criterion).sum() / len(self._Z)
-        yield Quantity(
-            self._impurity_name.capitalize(), round(mixing, 12), meaning="The mean over the leaves, by their points."
-        )
-        scores = self.decide(self._evidence_from(counts / counts.sum(axis=0)))
-        branching = Branching(nodes, self.frame_, counts, winners(scores))
-        yield replace(branching, newest=int(parents[-1])) if self._on_timeline and len(parents) else branching
+        yield (tree := self._branching())
+        leaves = tree.nodes.threshold == np.inf
+        # Nodes are numbered level by level, so the last is among the deepest.
+        yield Quantity("Depth", len(tree.nodes.ancestry(len(tree.nodes) - 1)) - 1)
+        yield Quantity("Leaves", int(leaves.sum()))
+        mixing = impurity(tree.counts[:, leaves], self.criterion).sum() / len(self._Z)
+        meaning = "The mean over the leaves, each weighted by its points."
+        yield Quantity(self._impurity_name.capitalize(), round(mixing, 12), meaning=meaning)

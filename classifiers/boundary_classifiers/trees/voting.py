@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -97,6 +98,6 @@ class Voters:
             total.cumsum(axis=1, out=total)
         else:  # NumPy's running sum down the columns is several times slower than this
             rows = list(total.transpose(1, 0, 2))
-            for above, row in zip(rows, rows[1:], strict=False):  # noqa: RUF007
+            for above, row in pairwise(rows):
                 row += above
         return total[:, :-1, :-1], block_of[1], block_of[0]

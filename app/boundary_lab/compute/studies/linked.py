@@ -1,4 +1,4 @@
-"""The views that belong to one method: Fisher's histograms, the kernel's lift and the network's diagram."""
+"""The views that belong to one method: Fisher's histograms, the kernel's lift, and diagrams of networks and trees."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -103,3 +103,13 @@ class WiringStudy:
             maps = [h[:-1] / np.maximum(np.abs(h[:-1]).max(axis=1, keepdims=True), 1) for h in hidden]
             maps = [outputs.reshape(-1, side, side).astype(np.float32) for outputs in maps]
             yield Diagram([W[:, :-1] for W in layers], maps, view, engine.fit(self.document).model.classes_.tolist())
+
+
+@dataclass(frozen=True)
+class TreeStudy:
+    document: Document
+
+    def run(self, engine: Engine) -> Iterator[tuple[facts.Branching, list[int]]]:
+        """The tree, and the class id of each of its labels."""
+        for tree in _facts(engine, self.document, facts.Branching):
+            yield tree, engine.fit(self.document).model.classes_.tolist()

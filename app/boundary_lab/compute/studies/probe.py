@@ -1,17 +1,19 @@
 """One point's score taken apart, and the model along one line."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from boundary_classifiers import GenerativeClassifier, ProbabilisticClassifier
 from boundary_classifiers.arrays import Array
 from boundary_classifiers.explanation import Row
+from boundary_classifiers.votes import LOG_OF_NOTHING, VoteShareClassifier
 
 from ...document import Document
 from ...document.model import Line, Place
 from ..engine import Engine
+from ..sketch import MOST_SEGMENTS
 from ..typeset import formula_svg
 
 
@@ -37,6 +39,11 @@ class ProbeStudy:
         explanation, outcomes = model.explain(self.place), []
         if isinstance(model, ProbabilisticClassifier):
             posterior = model.predict_proba([self.place])[0]
+            if isinstance(model, VoteShareClassifier):  # show no votes as what they are, not as their stand-in
+                (name, logs), *others = explanation.terms
+                nothing = logs < LOG_OF_NOTHING + 1
+                explanation = replace(explanation, terms=[(name, np.where(nothing, -np.inf, logs)), *others])
+                posterior[nothing] = 0
             costs = 1 - np.eye(len(posterior)) if model.costs is None else np.array(model.costs)
             outcomes = [("Posterior", posterior), ("Risk", posterior @ costs)]
         yield Reading(
@@ -47,7 +54,7 @@ class ProbeStudy:
             explanation.details,
             outcomes,
             int(model.predict([self.place])[0]),
-            document.points.xy[document.training_rows[explanation.points]],
+            document.points.xy[document.training_rows[explanation.points[:MOST_SEGMENTS]]],
         )
 
 
@@ -70,7 +77,7 @@ class SliceStudy:
         curves = {}
         if isinstance(model, GenerativeClassifier) and model.has_density:
             curves["Prior × density"] = np.exp(model.log_joint(places))
-        else:
+        elif not isinstance(model, VoteShareClassifier):  # whose score is only the log of the posterior
             curves["Score"] = model.evidence(places).T
         if isinstance(model, ProbabilisticClassifier):
             curves["Posterior"] = model.predict_proba(places)

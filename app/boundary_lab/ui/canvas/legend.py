@@ -11,6 +11,7 @@ from ...compute.roles import ROLES
 from ...compute.scene import Areas, Arrow, Glow, Lines, Markers, Primitive, Raster, Text
 from ...document import UNLABELLED, Document
 from .. import theme
+from ..styles import STYLES
 from .painting import paint_arrow, role_symbol, use_style
 from .symbols import Symbol, class_symbol, make_pen, stamp
 
@@ -39,7 +40,7 @@ def legend_entries(document: Document, primitives: Sequence[Primitive]) -> tuple
     kinds = {p.role: Areas if isinstance(p, Glow) else type(p) for p in primitives if not isinstance(p, Raster | Text)}
     for role in sorted(kinds, key=lambda role: role != "boundary"):
         if ROLES[role].title:
-            symbol = _sample(role) if kinds[role] is Markers else None
+            symbol = _sample(role) if kinds[role] is Markers and not STYLES[role].resizes else None
             share = max((p.one_in for p in primitives if isinstance(p, Lines) and p.role == role), default=1)
             entries.append(Entry(ROLES[role].title + f" (1 in {share})" * (share > 1), symbol, role, kinds[role]))
     return tuple(entries)
@@ -72,6 +73,10 @@ def paint_legend(painter: QPainter, placed: list[tuple[Entry, str, QRectF]]) -> 
         left, y = box.left(), box.center().y()
         if entry.symbol is not None:
             stamp(painter, entry.symbol, np.array([[left + 9, y]]))
+        elif entry.kind is Markers:  # they resize the points
+            for x, size in ((2, 4), (13, 12)):
+                dot = Symbol("circle", size, theme.colours.muted, theme.colours.muted, 0)
+                stamp(painter, dot, np.array([[left + x, y]]))
         elif entry.kind is Arrow:
             paint_arrow(painter, entry.role, np.array([left, y]), np.array([left + SAMPLE - 2, y]))
         else:

@@ -11,6 +11,7 @@ from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPixma
 
 from boundary_classifiers.arrays import Array, Mask
 
+from ...compute.roles import MOST_GROWTH
 from ...compute.scene import TINTS, Areas, Arrow, Glow, Lines, Markers, Primitive, Raster, Text, Viewport
 from ...document import MOST_CLASSES, Document, Points, View
 from .. import theme
@@ -112,7 +113,13 @@ def _stretch(painter: QPainter, image: QImage, view: View, viewport: Viewport) -
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
 
 
-def _paint_markers(painter: QPainter, markers: Markers, pixels: Array, viewport: Viewport, size: float) -> None:
+def _resized(size: float, scales: Array) -> Array:
+    return np.maximum(np.round(size * scales), 4)
+
+
+def _paint_markers(
+    painter: QPainter, markers: Markers, pixels: Array, viewport: Viewport, size: float, scales: Array | None
+) -> None:
     inside = within(pixels, bounds(viewport))
     pixels = pixels[inside]
     if len(pixels) > MOST_SHAPES // 3 and is_raster(painter):
@@ -121,6 +128,8 @@ def _paint_markers(painter: QPainter, markers: Markers, pixels: Array, viewport:
         return
     growth = STYLES[markers.role].growth * size / 10
     extras = np.zeros(len(pixels)) if markers.sizes is None else np.round(markers.sizes[inside] * growth)
+    if scales is not None and markers.rows is not None:  # or a large point would hide its mark
+        extras += np.round(1.3 * np.maximum(_resized(size, scales[markers.rows[inside]]) - size, 0))
     for extra in np.unique(extras).tolist():
         stamp(painter, role_symbol(markers.role, markers.class_id, size + extra), pixels[extras == extra])
 
@@ -136,9 +145,17 @@ def _paint_text(painter: QPainter, text: Text, pixel: Array) -> None:
 
 
 def paint_primitives(
-    painter: QPainter, primitives: Iterable[Primitive], viewport: Viewport, size: float, points: Points | None
+    painter: QPainter,
+    primitives: Iterable[Primitive],
+    viewport: Viewport,
+    size: float,
+    points: Points | None,
+    scales: Array | None = None,
 ) -> None:
-    """Markers on the document's points follow `points` if it is given. `size` is that of a point."""
+    """Markers on the document's points follow `points` if it is given. `size` is that of a point.
+
+    `scales` are from `point_scales`.
+    """
     for item in primitives:
         match item:
             case Raster():
@@ -150,9 +167,9 @@ def paint_primitives(
                 pixels = viewport.to_pixels(item.xy)
                 for part in [pixels] if isinstance(item, Areas) else _pieces(pixels):
                     painter.drawPath(_path(part))
-            case Markers():
+            case Markers() if not STYLES[item.role].resizes:
                 xy = item.xy if item.rows is None or points is None else points.xy[item.rows]
-                _paint_markers(painter, item, viewport.to_pixels(xy), viewport, size)
+                _paint_markers(painter, item, viewport.to_pixels(xy), viewport, size, scales)
             case Arrow():
                 paint_arrow(
                     painter,
@@ -173,19 +190,34 @@ def thumbnail(document: Document, size: QSize, density: float) -> QPixmap:
     return pixmap
 
 
-def paint_points(painter: QPainter, points: Points, hollow: Mask, viewport: Viewport, size: float) -> None:
+def point_scales(primitives: Iterable[Primitive], count: int) -> Array | None:
+    """(count,) how much wider than usual each point is to be, if some marks ask for that."""
+    for item in primitives:
+        if isinstance(item, Markers) and STYLES[item.role].resizes and item.sizes is not None:
+            scales = np.ones(count)
+            scales[item.rows] = item.sizes * MOST_GROWTH
+            return scales
+    return None
+
+
+def paint_points(
+    painter: QPainter, points: Points, hollow: Mask, viewport: Viewport, size: float, scales: Array | None = None
+) -> None:
     pixels = viewport.to_pixels(points.xy)
     inside = within(pixels, bounds(viewport))
     pixels, ids, hollow = pixels[inside], points.ids[inside], hollow[inside]
+    sizes = np.full(len(ids), size) if scales is None else _resized(size, scales[inside])
     if len(ids) > MOST_SHAPES and is_raster(painter):
         solid = [QColor(theme.class_colour(class_id)) for class_id in [*range(MOST_CLASSES), -1]]
         table = np.array([[c.rgba() for c in solid], [c.lighter(150).rgba() for c in solid]], dtype=np.uint32)
         dots(painter, bounds(viewport), pixels, table[hollow.astype(int), ids], 3 if len(ids) < 30_000 else 2)
-        return
-    for is_hollow in (True, False):
-        for class_id in np.unique(ids[hollow == is_hollow]).tolist():
-            stamp(
-                painter,
-                class_symbol(class_id, size, is_hollow),
-                pixels[(ids == class_id) & (hollow == is_hollow)],
-            )
+        if scales is None:
+            return
+        heavy = np.argsort(-sizes, kind="stable")[: min(MOST_SHAPES // 3, int((sizes > size + 1).sum()))]
+        pixels, ids, hollow, sizes = pixels[heavy], ids[heavy], hollow[heavy], sizes[heavy]
+    # Large under small, and hollow under solid, so that none is hidden.
+    kinds = ((-sizes * 100).astype(int) * 2 + ~hollow) * (MOST_CLASSES + 1) + ids
+    order = np.argsort(kinds, kind="stable")
+    for alike in np.split(order, np.flatnonzero(np.diff(kinds[order])) + 1) if len(order) else ():
+        first = alike[0]
+        stamp(painter, class_symbol(int(ids[first]), float(sizes[first]), bool(hollow[first])), pixels[alike])

@@ -17,7 +17,7 @@ from ...document import Document
 from .. import theme
 from ..styles import STYLES
 from . import legend
-from .painting import bounds, paint_points, paint_primitives
+from .painting import bounds, paint_points, paint_primitives, point_scales
 from .symbols import is_raster, point_size, within
 
 
@@ -79,25 +79,30 @@ class Picture:
         primitives.sort(key=lambda primitive: ORDER[primitive.role])
         above = [p for p in primitives if p.role in ABOVE_POINTS or isinstance(p, Text)]
         below = [p for p in primitives if p.role not in ABOVE_POINTS and not isinstance(p, Text)]
+        scales = None if followed is None else point_scales(scene.primitives, len(points))
+
+        def paint_rows(on: QPainter, rows: Indices) -> None:
+            some = None if scales is None else scales[rows]
+            paint_points(on, points[rows], document.held_out[rows], viewport, self.point_size, some)
 
         def paint_still(inner: QPainter) -> None:
             tests = document.test_points
             in_view = sum(int(within(viewport.to_pixels(some.xy), area).sum()) for some in (points, tests))
             self.point_size = point_size(in_view)
             paint_points(inner, tests, np.ones(len(tests), dtype=bool), viewport, self.point_size)
-            still = np.delete(np.arange(len(points)), [] if moving is None else moving)
-            paint_points(inner, points[still], document.held_out[still], viewport, self.point_size)
+            paint_rows(inner, np.delete(np.arange(len(points)), [] if moving is None else moving))
 
         painter.setOpacity(0.4 if dimmed else 1.0)
-        paint_primitives(painter, below, viewport, self.point_size, followed)
+        paint_primitives(painter, below, viewport, self.point_size, followed, scales)
         painter.setOpacity(1.0)
         which = points if moving is None else (_Same(moving), _Same(points.ids))
-        key = (which, document.test_points, document.hold_out, document.seed, viewport)
+        sizing = None if scales is None else _Same(scene)
+        key = (which, sizing, document.test_points, document.hold_out, document.seed, viewport)
         self._points.paint(painter, key, area, paint_still)
         if moving is not None:
-            paint_points(painter, points[moving], document.held_out[moving], viewport, self.point_size)
+            paint_rows(painter, moving)
         painter.setOpacity(0.4 if dimmed else 1.0)
-        paint_primitives(painter, above, viewport, self.point_size, followed)
+        paint_primitives(painter, above, viewport, self.point_size, followed, scales)
         painter.setOpacity(1.0)
         if is_shown(document, "legend"):
             clearance = max((STYLES[p.role].clearance for p in below if p.role in STYLES), default=0)

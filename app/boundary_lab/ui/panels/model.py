@@ -1,23 +1,62 @@
 """The Model panel: the errors, the probe, the method's own view, and the fitted numbers."""
 
+from collections.abc import Callable
 from html import escape
-from importlib import import_module
 
 from PySide6.QtWidgets import QPushButton
 
 from ...document import edits
 from ..session import Session
-from ..views.base import Framed, Studies
+from ..views.base import Framed, Studies, StudyView
 from . import report
 from .widgets import Panel, column, tip
 
-# By name: the title, the class, and the height in lines if it can be enlarged. Each is made when first needed.
-VIEWS = {
-    "probe": ("Probe", "probe.ProbeView", 0),
-    "slice": ("Slice", "probe.SliceView", 18),
-    "projection": ("Projected classes", "projection.ProjectionView", 14),
-    "lift": ("The kernel's feature space", "lift.LiftView", 18),
-    "wiring": ("The network", "wiring.WiringView", 20),
+
+# A view is imported and made when first needed, which keeps it out of the start-up.
+def _probe() -> type[StudyView]:
+    from ..views.probe import ProbeView
+
+    return ProbeView
+
+
+def _slice() -> type[StudyView]:
+    from ..views.probe import SliceView
+
+    return SliceView
+
+
+def _projection() -> type[StudyView]:
+    from ..views.projection import ProjectionView
+
+    return ProjectionView
+
+
+def _lift() -> type[StudyView]:
+    from ..views.lift import LiftView
+
+    return LiftView
+
+
+def _wiring() -> type[StudyView]:
+    from ..views.wiring import WiringView
+
+    return WiringView
+
+
+def _tree() -> type[StudyView]:
+    from ..views.tree import TreeView
+
+    return TreeView
+
+
+# By name: the title, the class, and the height in lines if it can be enlarged.
+VIEWS: dict[str, tuple[str, Callable[[], type[StudyView]], int]] = {
+    "probe": ("Probe", _probe, 0),
+    "slice": ("Slice", _slice, 18),
+    "projection": ("Projected classes", _projection, 14),
+    "lift": ("The kernel's feature space", _lift, 18),
+    "wiring": ("The network", _wiring, 20),
+    "tree": ("The tree", _tree, 19),
 }
 
 
@@ -48,9 +87,8 @@ class ModelPanel(Panel):
 
     def _offer_views(self, wanted: set[str]) -> None:
         for name in wanted - set(self.frames):
-            title, where, lines = VIEWS[name]
-            module, kind = where.split(".")
-            view = getattr(import_module(f"..views.{module}", __package__), kind)(self.session, self._studies)
+            title, kind, lines = VIEWS[name]
+            view = kind()(self.session, self._studies)
             self.frames[name] = Framed(title, view, lines * self.fontMetrics().height())
             self._frames.insertWidget([other for other in VIEWS if other in self.frames].index(name), self.frames[name])
         for name, frame in self.frames.items():
