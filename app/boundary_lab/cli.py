@@ -14,7 +14,15 @@ class _Parser(argparse.ArgumentParser):
         self.exit(2, f"{self.prog}: {message} (see --help)\n")
 
 
-def _add_columns(parser: argparse.ArgumentParser) -> None:
+def _add_inputs(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--plugin",
+        metavar="FILE.py",
+        type=Path,
+        action="append",
+        default=[],
+        help="run this file, and use its classifiers",
+    )
     for name, meaning in (("x", "x"), ("y", "y"), ("label", "the class")):
         parser.add_argument(f"--{name}", metavar="COL", help=f"the column for {meaning}: a name, or a number from 1")
 
@@ -25,7 +33,7 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--classifier", metavar="ID", help=f"one of {', '.join(CATALOGUE)}")
     parser.add_argument("--set", metavar="NAME=VALUE", action="append", default=[], help="change a setting")
     parser.add_argument("--test", metavar="FILE", type=Path, help="points to test on")
-    _add_columns(parser)
+    _add_inputs(parser)
 
 
 def _command_parser() -> argparse.ArgumentParser:
@@ -64,7 +72,7 @@ def _window_parser() -> argparse.ArgumentParser:
         epilog=f"commands: {', '.join(COMMANDS)}. Try boundary-lab fit --help.",
     )
     parser.add_argument("file", metavar="FILE", type=Path, nargs="?", help="a workspace, a table of points or a lesson")
-    _add_columns(parser)
+    _add_inputs(parser)
     parser.add_argument("--version", action="store_true", help="print the version")
     return parser
 
@@ -84,4 +92,4 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 0
     from .ui.launch import launch
 
-    return launch(options.file, options.x, options.y, options.label)
+    return launch(options)

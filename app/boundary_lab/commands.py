@@ -6,18 +6,18 @@ import re
 import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from boundary_classifiers import CATALOGUE
 from boundary_classifiers.notes import Note
 
 from .compute.engine import Engine
 from .compute.predictions import prediction_columns
 from .document import Document, edits
+from .document.catalogue import PREFIX
 from .document.evaluation import PARAMETERS
 from .formats import files
 from .formats.columns import Wanted
@@ -31,18 +31,32 @@ def run(options: Namespace) -> int:
     try:
         {"fit": _fit, "render": _render, "convert": _convert, "lessons": _lessons}[options.command](options)
     except (FileError, ValueError) as error:
-        print(f"boundary-lab: {error}", file=sys.stderr)
+        print("boundary-lab:", "  ->  ".join(str(error).splitlines()), file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130
     return 0
 
 
+def _classifier(options: Namespace, saved: str) -> str:
+    """The one named; or else a plug-in's, the saved one for preference; or else the saved one."""
+    plugins: list[str] = []
+    if options.plugin:
+        from .compute.plugins import describe, registry, source
+
+        with redirect_stdout(sys.stderr):
+            registry.install([item for path in options.plugin for item in describe.describe(source.Source.read(path))])
+        plugins = list(registry.installed)
+    if options.classifier:
+        return str(PREFIX + options.classifier if PREFIX + options.classifier in plugins else options.classifier)
+    return plugins[0] if plugins and saved not in plugins else saved
+
+
 def _prepare(options: Namespace) -> tuple[Document, files.Loaded]:
     """The document that the options describe, and what reading its files had to say."""
     wanted = Wanted(options.x, options.y, options.label)
     loaded = files.load(options.file, wanted)
-    document = edits.choose_classifier(loaded.document, options.classifier or loaded.document.classifier)
+    document = edits.choose_classifier(loaded.document, _classifier(options, loaded.document.classifier))
     for setting in options.set:
         name, equals, value = setting.partition("=")
         if not equals:
@@ -73,7 +87,9 @@ def _fit(options: Namespace) -> None:
     if not len(document.training_rows):
         raise FileError(f"{options.file}: it has no points with a class to learn from")
     engine = Engine()
-    fit, validation = engine.fit(replace(document, step=None)), engine.cross_validation(document)
+    with redirect_stdout(sys.stderr):  # a plug-in's own printing must not spoil the JSON
+        fit, validation = engine.fit(replace(document, step=None)), engine.cross_validation(document)
+        results = {"Training": fit.training, "Test": fit.testing, "Cross-validated": validation}
     assert fit.training
     applying = {n: v for n, v in document.values.items() if document.parameters[n].applies(document.values)}
     report: dict[str, Any] = {
@@ -95,8 +111,8 @@ def _fit(options: Namespace) -> None:
         print(json.dumps(report, indent=2))
         return
     counts = ", ".join(f"{name}: {count}" for name, count in report["classes"].items())
-    print(f"{CATALOGUE[document.classifier].title} on {report['points']} points ({counts})")
-    for title, result in (("Training", fit.training), ("Test", fit.testing), ("Cross-validated", validation)):
+    print(f"{document.entry.title} on {report['points']} points ({counts})")
+    for title, result in results.items():
         if result:
             print(f"{title} error: {result.error:.1%} ({result.mistakes} of {result.total})")
     _print_notes(report["notes"])

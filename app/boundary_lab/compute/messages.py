@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Protocol, TypeAlias
+from typing import TYPE_CHECKING, Protocol, TypeAlias
 
 from .assessment import Assessment
 from .engine import Engine, Request
+
+if TYPE_CHECKING:
+    from .plugins.describe import Description
 
 
 class Job(Protocol):
@@ -39,6 +42,13 @@ class Call:
 
     def run(self, engine: Engine) -> Iterator[object]:
         yield self.function(*self.arguments)
+
+
+@dataclass(frozen=True)
+class Install:
+    """The first message to a worker, if there are plug-ins."""
+
+    descriptions: tuple["Description", ...]
 
 
 @dataclass(frozen=True)

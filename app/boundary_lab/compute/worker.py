@@ -15,8 +15,10 @@ from typing import IO, Any
 
 from boundary_classifiers import progress
 
+from ..document.catalogue import PluginError
 from .engine import Engine
-from .messages import Cancel, Cancelled, Done, Failed, Job, Progress, Reply, Result
+from .messages import Cancel, Cancelled, Done, Failed, Install, Job, Progress, Reply, Result
+from .plugins import registry
 
 REPORT_EVERY = 0.1  # seconds
 
@@ -39,6 +41,8 @@ class _Worker:
                 message: Any = pickle.load(source)
                 if isinstance(message, Cancel):
                     self._cancelled = message.job
+                elif isinstance(message, Install):
+                    registry.install(message.descriptions)
                 else:
                     self._jobs.put(message)
         finally:
@@ -68,7 +72,7 @@ class _Worker:
             except _CancelledError:
                 self._send(Cancelled(self._running))
             except Exception as error:
-                expected = isinstance(error, MemoryError)
+                expected = isinstance(error, PluginError | MemoryError)
                 details = "" if expected else traceback.format_exc()
                 self._send(Failed(self._running, str(error) or type(error).__name__, details))
 
@@ -77,8 +81,10 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C in the terminal is the window's to handle
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a stray print must not corrupt the replies
+    jobs = os.fdopen(os.dup(sys.stdin.fileno()), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())  # nor a stray input() swallow a job
     worker = _Worker(replies)
-    threading.Thread(target=worker.listen, args=(sys.stdin.buffer,), daemon=True).start()
+    threading.Thread(target=worker.listen, args=(jobs,), daemon=True).start()
     try:
         worker.work()
     except BrokenPipeError:

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from boundary_classifiers import CATALOGUE
 from boundary_classifiers.arrays import Indices, Mask
 
+from .catalogue import is_plugin
 from .generators import recipe_truth
 from .model import (
     LONGEST_NAME,
@@ -124,7 +125,7 @@ def remove_class(document: Document, class_id: int) -> Document:
 
 
 def choose_classifier(document: Document, classifier: str) -> Document:
-    if classifier not in CATALOGUE:
+    if classifier not in CATALOGUE and not is_plugin(classifier):
         raise EditError(f"there is no classifier {classifier!r}; choose from {', '.join(CATALOGUE)}")
     return (
         document
@@ -135,7 +136,7 @@ def choose_classifier(document: Document, classifier: str) -> Document:
 
 def change_settings(document: Document, changes: Mapping[str, Any]) -> Document:
     """Set parameters of the current classifier, from values or from their text."""
-    defaults = CATALOGUE[document.classifier].classifier().get_params()
+    defaults = document.entry.classifier().get_params()
     own, shared = dict(document.settings.get(document.classifier, {})), {}
     for name, given in changes.items():
         if name not in document.parameters:
@@ -150,7 +151,7 @@ def change_settings(document: Document, changes: Mapping[str, Any]) -> Document:
             raise EditError(f"{name} needs one entry for each of the {len(document.classes)} classes")
         else:
             shared[name] = value
-    own = {name: value for name, value in own.items() if value != defaults[name]}
+    own = {name: value for name, value in own.items() if name not in defaults or value != defaults[name]}
     settings = {key: values for key, values in {**document.settings, document.classifier: own}.items() if values}
     changed = replace(document, settings=settings, **shared)
     # Standardising reshapes the axes, and the old view could leave the data a sliver.

@@ -1,6 +1,7 @@
 """The Document."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -8,11 +9,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from boundary_classifiers import CATALOGUE, ProbabilisticClassifier, hold_out
+from boundary_classifiers import ProbabilisticClassifier, hold_out
 from boundary_classifiers.arrays import LARGEST_COORDINATE, Array, Indices, Mask
+from boundary_classifiers.catalogue import Entry
 from boundary_classifiers.frame import spread, typical_length
 from boundary_classifiers.numerics.gaussians import is_flat
 from boundary_classifiers.parameters import Parameter, declared
+
+from .catalogue import entry_of, is_plugin
 
 MOST_POINTS = 200_000
 MOST_CLASSES = 20
@@ -177,19 +181,31 @@ class Document:
     step: int | None = None  # the position on the timeline; None is the finished fit
 
     @property
+    def entry(self) -> Entry:
+        return entry_of(self.classifier)
+
+    @property
     def parameters(self) -> dict[str, Parameter]:
-        return declared(CATALOGUE[self.classifier].classifier)
+        return declared(self.entry.classifier)
 
     @property
     def has_probabilities(self) -> bool:
-        return issubclass(CATALOGUE[self.classifier].classifier, ProbabilisticClassifier)
+        return issubclass(self.entry.classifier, ProbabilisticClassifier)
 
-    @cached_property
+    @property
     def values(self) -> dict[str, Any]:
         """The value of each of the current classifier's parameters."""
-        shared = {name: getattr(self, name) for name in SHARED_SETTINGS if name in self.parameters}
-        defaults = CATALOGUE[self.classifier].classifier().get_params()
-        return defaults | dict(self.settings.get(self.classifier, {})) | shared
+        # A plug-in's parameters change with its file, so they are not cached.
+        return self._read_values() if is_plugin(self.classifier) else self._values
+
+    def _read_values(self) -> dict[str, Any]:
+        values, parameters = self.entry.classifier().get_params(), self.parameters
+        for name, value in self.settings.get(self.classifier, {}).items():
+            with suppress(KeyError, ValueError):  # left over from another version of a plug-in
+                values[name] = parameters[name].read(name, value)
+        return values | {name: getattr(self, name) for name in SHARED_SETTINGS if name in parameters}
+
+    _values = cached_property(_read_values)
 
     @cached_property
     def names(self) -> dict[int, str]:

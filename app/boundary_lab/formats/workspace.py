@@ -21,6 +21,7 @@ from ..document import (
     View,
     edits,
 )
+from ..document.catalogue import is_plugin
 from ..document.generators import PARAMETERS, SHAPES, recipe_truth
 from ..document.model import MOST_BLOBS, SHARED_SETTINGS, Blob, Focus, Line
 
@@ -75,7 +76,7 @@ def content_of(document: Document) -> dict[str, Any]:
         content[name] = _Points(points.xy[:, 0].tolist(), points.xy[:, 1].tolist(), points.ids.tolist())
     # JSON has no infinity, so the hard margin's C goes as text.
     content["settings"] = {
-        classifier: {name: "inf" if value == math.inf else value for name, value in values.items()}
+        classifier: {name: str(value) if value in (math.inf, -math.inf) else value for name, value in values.items()}
         for classifier, values in document.settings.items()
     }
     content["pinned"] = document.pinned and content_of(document.pinned)
@@ -145,7 +146,11 @@ def document_of(stored: Stored) -> Document:
     for classifier, values in stored.settings.items():
         if shared := set(values) & set(SHARED_SETTINGS):
             raise ValueError(f"{shared.pop()} belongs at the top level, not among the settings of {classifier}")
-        document = edits.change_settings(edits.choose_classifier(document, classifier), values)
+        if is_plugin(classifier):  # kept as they are, since only the plug-in knows what they mean
+            kept = {name: tuple(value) if isinstance(value, list) else value for name, value in values.items()}
+            document = replace(document, settings={**document.settings, classifier: kept})
+        else:
+            document = edits.change_settings(edits.choose_classifier(document, classifier), values)
     return replace(edits.choose_classifier(document, stored.classifier), step=stored.step, focus=stored.focus)
 
 

@@ -7,9 +7,9 @@ from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
 from ..compute.messages import Call, Failed, Progress, Result
-from ..compute.process import WorkerProcess
 from ..formats.disk import FileError
 from .dialogs import AbandonedError
+from .worker_line import new_worker
 
 Value = TypeVar("Value")
 
@@ -20,7 +20,7 @@ class _Relay(QObject):
 
 def in_background(parent: QWidget, text: str, function: Callable[..., Value], *arguments: Any) -> Value:
     """Returns `function(*arguments)`. Raises FileError if it fails, and AbandonedError if the user cancels."""
-    helper, relay, loop, outcome = WorkerProcess(), _Relay(), QEventLoop(), list[object]()
+    helper, relay, loop, outcome = new_worker(), _Relay(), QEventLoop(), list[object]()
     dialog = QProgressDialog(text, "Cancel", 0, 0, parent, autoReset=False)
     dialog.setWindowTitle("Boundary Lab")
     dialog.setWindowModality(Qt.WindowModality.WindowModal)

@@ -6,12 +6,14 @@ from PySide6.QtWidgets import QInputDialog, QMenu, QToolButton, QWidget
 
 from ..document import MOST_CLASSES, PointClass, edits
 from .canvas.symbols import class_symbol, symbol_icon
+from .guard import guarded
 from .panels.widgets import having, icon_button, literal, row, tip
 from .session import NO_ROWS, Session
 
 ROOM = 400  # pixels for the classes' names, before only the symbols are shown
 
 
+@guarded
 class _Chip(QToolButton):
     def __init__(self, bar: "ClassBar", item: PointClass) -> None:
         super().__init__()

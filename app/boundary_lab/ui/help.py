@@ -6,8 +6,6 @@ from html import escape
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QMenu, QTextBrowser, QWidget
 
-from boundary_classifiers import CATALOGUE
-
 from ..formats.cards import cards
 from ..formats.course import course
 from .panels import report
@@ -46,7 +44,7 @@ class _Card(Panel):
 
     def refresh(self) -> None:
         classifier = self.session.document.classifier
-        entry, card = CATALOGUE[classifier], cards().get(classifier)
+        entry, card = self.session.document.entry, cards().get(classifier)
         self.window().setWindowTitle(f"{entry.title} – Boundary Lab")
         parts = [f"**{heading}.** {getattr(card, name)}" for name, heading in HEADINGS.items() if card]
         self.prose.show_text("\n\n".join([f"**{entry.title}.** {entry.summary}", *parts]))

@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 import traceback
+from argparse import Namespace
 from pathlib import Path
 from types import TracebackType
 
@@ -36,18 +37,18 @@ def _why_no_platform() -> str:
     return f"cannot open the display. {DISPLAY_ADVICE}"
 
 
-def launch(file: Path | None, x: str | None = None, y: str | None = None, label: str | None = None) -> int:
+def launch(options: Namespace) -> int:
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         return fail(f"there is no display to open the window on. {DISPLAY_ADVICE}")
     gc.disable()  # starting up makes many objects and no garbage
     worker = WorkerProcess()  # first, so that it loads NumPy while this process loads Qt
     try:
-        return _run(worker, file, x, y, label)
+        return _run(worker, options)
     finally:
         worker.stop()
 
 
-def _run(worker: WorkerProcess, file: Path | None, x: str | None, y: str | None, label: str | None) -> int:
+def _run(worker: WorkerProcess, options: Namespace) -> int:
     try:
         from PySide6.QtCore import QTimer, QtMsgType, qInstallMessageHandler
         from PySide6.QtWidgets import QApplication
@@ -79,8 +80,14 @@ def _run(worker: WorkerProcess, file: Path | None, x: str | None, y: str | None,
 
     sys.excepthook = on_error
     window.show()
-    if file is not None:
-        QTimer.singleShot(0, lambda: window.files.open_path(file, Wanted(x, y, label)))
+
+    def open_files() -> None:
+        if options.file is not None:
+            window.files.open_path(options.file, Wanted(options.x, options.y, options.label))
+        for path in options.plugin:
+            window.plugins.load(path)
+
+    QTimer.singleShot(0, open_files)
     # Python only handles Ctrl+C while it is running, so wake it now and then.
     signal.signal(signal.SIGINT, lambda *_: window.close())
     heartbeat = QTimer(interval=250)

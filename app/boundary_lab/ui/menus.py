@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QMessageBox
 from ..compute.roles import COMMON, ROLES
 from ..compute.sketch import is_shown
 from ..document import edits
+from ..document.catalogue import is_plugin
 from . import theme
 from .appearance import SCHEMES, TEXT_SIZES
 from .canvas.tools import TOOLS, Tool
@@ -87,6 +88,7 @@ class Commands(QObject):
         self.recent = menu.addMenu("Open &Recent")
         self.recent.aboutToShow.connect(self._list_recent)
         self._add(menu, "open-test", "Open &Test File…", files.open_test_file)
+        self._add(menu, "plugin", "&Load Your Classifier…", lambda: self._window.plugins.choose())
         menu.addSeparator()
         self._add(menu, "save", "&Save", files.save, "Ctrl+S")
         self._add(menu, "save-as", "Save &As…", files.save_as, "Ctrl+Shift+S")
@@ -275,7 +277,8 @@ class Commands(QObject):
         self.actions["panels"].setEnabled(self._window.presenter.active)
         for name in ("next-scene", "previous-scene", "advance", "reset-scene", "leave-lesson", "edit-lesson"):
             self.actions[name].setEnabled(session.visiting)
-        for name in ("copy-python", "export-predictions"):
-            self.actions[name].setEnabled(session.scene.training is not None)
+        fitted = session.scene.training is not None
+        self.actions["export-predictions"].setEnabled(fitted)
+        self.actions["copy-python"].setEnabled(fitted and not is_plugin(session.document.classifier))
         for name in ("play", "step-back", "step-forward", "export-timeline"):
             self.actions[name].setEnabled(session.scene.trace is not None)

@@ -6,11 +6,13 @@ from PySide6.QtWidgets import QWidget
 
 from . import theme
 from .canvas.symbols import make_pen
+from .guard import guarded
 
 HINT = "Space plays · B hides the boundary · T shows the panels · Esc leaves"
 LESSON_HINT = "Page Down: next scene · Enter: reveal · Space: play · B: boundary · T: words · Esc: leave"
 
 
+@guarded
 class Ripple(QWidget):
     """A ring that spreads from a click."""
 
@@ -39,6 +41,7 @@ class Ripple(QWidget):
             painter.drawEllipse(QPointF(half, half), (half - 3) * share, (half - 3) * share)
 
 
+@guarded
 class Presenter(QObject):
     changed = Signal()
 

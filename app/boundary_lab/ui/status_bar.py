@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLabel, QProgressBar, QPushButton, QStatusBar, QWi
 from boundary_classifiers.arrays import Array
 
 from . import theme
+from .panels.error_line import ErrorLine
 from .panels.widgets import ElidedLabel, having, icon_button
 from .session import Session
 
@@ -16,8 +17,6 @@ class StatusBar(QStatusBar):
     def __init__(self, session: Session) -> None:
         super().__init__(sizeGripEnabled=False)
         self._session, self._hint = session, ""
-        self.away = self._presenting = False  # from the Model tab, whose errors this then repeats
-        self.errors = QLabel()
         self.line = having(ElidedLabel(), indent=8, objectName="quiet")
         self.progress = having(QProgressBar(textVisible=False), accessibleName="Fitting")
         self.progress.setFixedSize(140, 12)
@@ -30,28 +29,23 @@ class StatusBar(QStatusBar):
         )
         self._position.setFixedSize(self.fontMetrics().horizontalAdvance("0") * 26, self.cancel.height())
         self.addWidget(self.line, 1)
-        for widget in (self._fitting, self.progress, self.cancel, self._position, self.errors):
+        for widget in (self._fitting, self.progress, self.cancel, self._position):
             self.addPermanentWidget(widget)
         self._expiry = QTimer(self, singleShot=True, interval=10_000)
         self._expiry.timeout.connect(lambda: self.show_hint(self._hint))
         self.show_progress(False, None)
         session.said.connect(self.say)
         session.refused.connect(self.complain)
-        session.scene_changed.connect(self._show_errors)
 
     def present(self, classes: QWidget, leave: Callable[[], None]) -> None:
         """Stand in for the toolbar too."""
-        self._presenting = True
         self._position.hide()
         self.insertWidget(0, classes)
         self.leave = icon_button("close", "Stop presenting (Esc)")
         self.leave.clicked.connect(leave)
+        self.errors = ErrorLine(self._session)
+        self.addPermanentWidget(self.errors)
         self.addPermanentWidget(self.leave)
-
-    def _show_errors(self) -> None:
-        results = ("Training", self._session.scene.training), ("Test", self._session.scene.testing)
-        texts = [f"{name} error <b>{result.error:.1%}</b>" for name, result in results if result]
-        self.errors.setText(" · ".join(texts) + "&nbsp;" if self.away or self._presenting else "")
 
     def show_hint(self, hint: str) -> None:
         self._hint = hint

@@ -147,6 +147,7 @@ QFrame#note {{ background: {c.note}; border: 1px solid {c.note_edge}; border-rad
 QFrame#hint {{ background: {c.paper}; border: 1px solid {c.chosen_edge}; border-radius: 6px; }}
 QFrame#card {{ background: {c.paper}; border: 1px solid {c.rule}; border-radius: 6px; }}
 QToolButton#contents::menu-indicator {{ image: none; }}
+QTextBrowser#answer {{ color: {c.green}; background: none; }}
 QFrame#popup {{ background: {c.panel}; border: 1px solid {c.disabled}; }}
 """
 

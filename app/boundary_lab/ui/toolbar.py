@@ -9,10 +9,12 @@ from PySide6.QtWidgets import QSizePolicy, QToolBar, QToolButton, QWidget
 from . import theme
 from .canvas.tools import TOOLS
 from .class_bar import ROOM
+from .guard import guarded
 
 _Style = Qt.ToolButtonStyle
 
 
+@guarded
 class ToolBar(QToolBar):
     def __init__(self, actions: Mapping[str, QAction], classes: QWidget) -> None:
         super().__init__("Tools", movable=False, iconSize=QSize(18, 18) * theme.scale)

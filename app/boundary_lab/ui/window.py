@@ -1,7 +1,9 @@
 """The main window: what lasts as long as it does, and the building of what is seen."""
 
 from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
@@ -19,6 +21,7 @@ from .canvas.tools import DRAW_LINE, TOOLS, Tool
 from .class_bar import ClassBar
 from .file_actions import FileActions
 from .fitter import Fitter
+from .guard import guarded
 from .lessons.draft import Draft
 from .lessons.runner import Runner
 from .menus import Commands
@@ -30,7 +33,11 @@ from .toolbar import ToolBar
 from .views.base import Studies
 from .workbench import Workbench
 
+if TYPE_CHECKING:
+    from .plugins import Plugins
 
+
+@guarded
 class Window(QMainWindow):
     def __init__(self, worker: WorkerProcess | None = None, preferences: Preferences | None = None) -> None:
         super().__init__()
@@ -148,15 +155,15 @@ class Window(QMainWindow):
             self.use_tool(TOOLS["add"])
 
     def _enter_scene(self) -> None:
-        scene, was_away = self.runner.scene, self.status.away
+        scene = self.runner.scene
         self.timeline.pause()
         self.use_tool(TOOLS.get(scene.controls.tool if scene else "", TOOLS["add"]))
         self.canvas.setFocus()
-        if was_away != (scene is not None):
+        if self._in_lesson != (scene is not None):
             self._show_mode()
 
     def _show_mode(self) -> None:
-        self.status.away = self.session.visiting
+        self._in_lesson = self.session.visiting
         if self.presenter.active:
             self.status.say(presenter.LESSON_HINT if self.session.visiting else presenter.HINT)
         elif self.session.visiting:
@@ -191,6 +198,24 @@ class Window(QMainWindow):
         from .help import ShortcutSheet
 
         self._open_dialog("shortcuts", lambda: ShortcutSheet(self, self.commands.menus))
+
+    @cached_property
+    def plugins(self) -> "Plugins":
+        from .plugins import Plugins
+
+        plugins = Plugins(self)
+        plugins.changed.connect(self._use_new_code)
+        return plugins
+
+    def _use_new_code(self, new_controls: bool) -> None:
+        for view in self.studies.views:
+            view.served = None
+        if new_controls:
+            self._rebuild()
+        for line in (self.fitter.line, self.studies.line):
+            line.restart()
+        self.fitter.retry()
+        self.studies.schedule()
 
     def open_builder(self) -> None:
         from .lessons.builder import Builder
@@ -282,5 +307,7 @@ class Window(QMainWindow):
             self.fitter.close()
             self.studies.line.close()
             self.autosave.stop()
+            if "plugins" in vars(self):
+                self.plugins.close()
         else:
             event.ignore()

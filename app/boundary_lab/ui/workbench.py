@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 
 from .canvas.tools import DRAW_LINE
 from .canvas.widget import Canvas
+from .guard import guarded
 from .panels.classifier import ClassifierPanel
 from .panels.tabs import Tabs
 from .panels.timeline import Timeline
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 SIDE, WORDS = 18, 25  # the least widths of a panel and of a lesson's column, in lines of text
 
 
+@guarded
 class Workbench(QSplitter):
     def __init__(self, window: "Window") -> None:
         super().__init__(Qt.Orientation.Horizontal, handleWidth=1)
@@ -68,7 +70,7 @@ class Workbench(QSplitter):
             left = every_tab = not presenter.active or presenter.swapped
         # The probe and the user's own line would mean little without their numbers.
         right = every_tab or bool(scene and scene.controls.panel) or focus.probe is not None or focus.cut is not None
-        if (state := (scene is not None, left, right, every_tab)) == self._arranged:
+        if (state := (scene is not None, left, right, every_tab, focus.tab)) == self._arranged:
             return
         self._arranged = state
         self._settings.setVisible(scene is None)
@@ -78,6 +80,8 @@ class Workbench(QSplitter):
         self._left.setVisible(left)
         self.tabs.setVisible(right)
         self.tabs.tabBar().setVisible(every_tab)
+        if self.lesson_panel:  # the Model tab says the same, and so does the presenter's bar
+            self.lesson_panel.errors.setVisible(not (presenter.active or (right and focus.tab == "model")))
         self.set_widths()
 
     def set_widths(self) -> None:

@@ -5,11 +5,19 @@ import time
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from ..compute.messages import Cancel, Cancelled, Done, Failed, Job, Progress, Result
+from ..compute.messages import Cancel, Cancelled, Done, Failed, Install, Job, Progress, Result
+from ..compute.plugins import registry
 from ..compute.process import WorkerProcess
 
 PATIENCE = 1.0  # seconds that the worker has to obey a cancel
 MOST_CRASHES = 3  # in a row, before the job is given up
+
+
+def new_worker() -> WorkerProcess:
+    worker = WorkerProcess()
+    if registry.installed:
+        worker.send(Install(tuple(registry.installed.values())))
+    return worker
 
 
 class WorkerLine(QObject):
@@ -54,7 +62,7 @@ class WorkerLine(QObject):
         if not self._closed:
             self._job, self._number, self.fraction = job, self._number + 1, None
             self._started, self._cancelled_at = time.monotonic(), float("inf")
-            (self.worker or self._adopt(WorkerProcess())).send((self._number, job))
+            (self.worker or self._adopt(new_worker())).send((self._number, job))
             if not self._clock.isActive():
                 self._clock.start()
 
@@ -62,6 +70,12 @@ class WorkerLine(QObject):
         if self.busy and self.worker is not None and self._cancelled_at == float("inf"):
             self._cancelled_at = time.monotonic()
             self.worker.send(Cancel(self._number))
+
+    def restart(self) -> None:
+        """Drop the worker, and any job that it has. The next job gets a new one."""
+        self._discard_worker()
+        if self.busy:
+            self._end(Cancelled(self._number))
 
     def close(self) -> None:
         self._closed, self._job = True, None
@@ -77,8 +91,7 @@ class WorkerLine(QObject):
     def _tick(self) -> None:
         # A worker that is still starting up cannot hear the cancel yet.
         if self.busy and time.monotonic() - self._cancelled_at > PATIENCE * (1 if self._heard else 10):
-            self._discard_worker()
-            self._end(Cancelled(self._number))
+            self.restart()
         if not self.busy:
             self._clock.stop()
         self.ticked.emit()
@@ -99,5 +112,5 @@ class WorkerLine(QObject):
                 self._discard_worker()
                 if self.busy:
                     self._crashes = (self._crashes + 1) % MOST_CRASHES
-                    gave_up = Failed(self._number, "it keeps crashing, perhaps for lack of memory.")
+                    gave_up = Failed(self._number, "it keeps crashing its process, perhaps for lack of memory.")
                     self._end(Cancelled(self._number) if self._crashes else gave_up)

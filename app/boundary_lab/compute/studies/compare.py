@@ -1,6 +1,7 @@
 """Every classifier on the same points, and the user's own line beside the fitted one."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,6 +10,7 @@ from boundary_classifiers import CATALOGUE, progress
 from boundary_classifiers.arrays import Array
 
 from ...document import Document
+from ...document.catalogue import PluginError
 from ...document.model import Line
 from ..curves import Grid
 from ..engine import Engine
@@ -23,7 +25,7 @@ FOLDS = 5  # where the document does not ask for a number
 class Tile:
     classifier: str
     primitives: tuple[Primitive, ...]
-    training_error: float
+    training_error: float | None  # None if the fit failed
     validated_error: float | None = None
 
 
@@ -37,17 +39,19 @@ class GalleryStudy:
         grid, tiles = Grid.over(self.viewport, 2), []
         documents = [replace(self.document, classifier=name, folds=self.document.folds or FOLDS) for name in CATALOGUE]
         for index, document in enumerate(documents):
-            with progress.part(index, 6 * len(documents)):
+            tiles.append(Tile(document.classifier, (), None))
+            with progress.part(index, 6 * len(documents)), suppress(PluginError):
                 fit = Fit.of(document)
                 field = Field.of(fit.model, grid, fit.score_unit)
                 assert fit.training
                 primitives = (field.regions(fit.model.classes_), Lines("boundary", field.boundary()))
-                tiles.append(Tile(document.classifier, primitives, fit.training.error))
+                tiles[-1] = Tile(document.classifier, primitives, fit.training.error)
             yield tiles[-1]
         for index, (document, tile) in enumerate(zip(documents, tiles, strict=True)):
-            with progress.part(index + 2, len(documents) + 2):
+            with progress.part(index + 2, len(documents) + 2), suppress(PluginError):
                 validation = cross_validate(document)
-            yield replace(tile, validated_error=validation.error if validation else None)
+                tile = replace(tile, validated_error=validation.error if validation else None)
+            yield tile
 
 
 @dataclass(frozen=True)

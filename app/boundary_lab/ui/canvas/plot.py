@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 from ...compute.scene import Viewport
 from ...document import Document, View
 from .. import theme
+from ..guard import guarded
 
 
 def tick_text(value: float, spacing: float) -> str:
@@ -22,6 +23,7 @@ def tick_text(value: float, spacing: float) -> str:
     return min(f"{value:.{decimals}f}", f"{value:.{digits}g}".ljust(8), key=len).strip().replace("-", "−")
 
 
+@guarded
 class _Axis(pg.AxisItem):  # type: ignore[misc]
     title = ""
 
@@ -44,6 +46,7 @@ class _Axis(pg.AxisItem):  # type: ignore[misc]
         return [tick_text(value, spacing) for value in values]
 
 
+@guarded
 class _Content(QGraphicsItem):
     """Hands the area inside the axes to a painting function, in pixels."""
 

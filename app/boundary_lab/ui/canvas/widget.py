@@ -19,6 +19,7 @@ from boundary_classifiers.notes import Note
 from ...compute.scene import Viewport
 from ...document import edits
 from .. import theme
+from ..guard import guarded
 from ..panels.widgets import ARROW_KEYS
 from ..session import Session
 from . import handles, tools
@@ -32,6 +33,7 @@ from .symbols import MOST_SHAPES, Symbol, dots, make_pen, stamp, within
 HINT = Note("Click to add a point and watch the boundary move. Press 2 for the other class, or drag a point.")
 
 
+@guarded
 class Canvas(Plot):
     viewport_changed = Signal()
     gesture_ended = Signal()

@@ -8,8 +8,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QListWidget, QMenu, QPlainTextEdit, QPushButton, QWidget
 
-from boundary_classifiers import CATALOGUE
-
 from ...document.lesson import LONGEST_TEXT, MOST_SCENES, Controls, LessonScene
 from ..panels.widgets import button, column, having, icon_button, plain_label, row, scrolling, tip
 from ..session import Session
@@ -140,7 +138,7 @@ class Builder(QDialog):
             *(n for n in ("priors", "costs") if document.values.get(n)),
         ]
         controls = Controls(settings=tuple(changed), panel=focus.tab != "model" or bool(self._session.scene.views))
-        self._splice(place, 0, LessonScene(CATALOGUE[document.classifier].title, document, controls=controls))
+        self._splice(place, 0, LessonScene(document.entry.title, document, controls=controls))
         self.scenes.setCurrentRow(place)
         self.title.setFocus()
         self.title.selectAll()

@@ -8,6 +8,7 @@ from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QFrame, QMenu, QToolButton, QWidget
 
 from ..panels.classifier import ClassifierPanel
+from ..panels.error_line import ErrorLine
 from ..panels.prose import Prose
 from ..panels.widgets import (
     ElidedLabel,
@@ -25,7 +26,7 @@ from ..session import Session
 from .controls import SceneControls
 from .runner import Runner
 
-BODY = 1.08  # the size of the words, against the window's other text
+BODY = 1.12  # the size of the words, against the window's other text
 
 
 class LessonPanel(QWidget):
@@ -42,6 +43,7 @@ class LessonPanel(QWidget):
         font.setPointSizeF(font.pointSizeF() * 1.35)
         self.title.setFont(font)
         self.text, self.task, self.question, self.answer = (Prose(BODY) for _ in range(4))
+        self.answer.setObjectName("answer")
         self.show_me = having(button("Show me", runner.show_outcome), toolTip="Do it for me (Enter)")
         self.reveal = having(button("", lambda: runner.show_answer(not runner.answer_shown)), toolTip="Enter")
         self._task_card = _card(row(plain_label("Try", "heading"), None, self.show_me), self.task, self._controls)
@@ -71,7 +73,8 @@ class LessonPanel(QWidget):
         bar = row(self._lesson, self.back, self.contents, self.next, self.reset, self.everything, self.leave, spacing=0)
         bar.setStretch(0, 1)
         bar.setContentsMargins(10, 4, 4, 0)
-        self.setLayout(column(bar, self.page, spacing=0))
+        self.errors = ErrorLine(session)
+        self.setLayout(column(bar, self.page, self.errors, spacing=0))
         runner.moved.connect(self._show_scene)
         runner.revealed.connect(self._show_answer)
         self._show_scene()

@@ -30,18 +30,19 @@ class ClassifierChooser(ComboBox):
         self.activated.connect(lambda: session.edit("Choose classifier", edits.choose_classifier, self.currentData()))
 
     def refresh(self) -> None:
-        if self._listed != CATALOGUE:
-            self._listed, family, model = dict(CATALOGUE), "", self.model()
+        document = self._session.document
+        if (offered := CATALOGUE | {document.classifier: document.entry}) != self._listed:
+            self._listed, family, model = offered, "", self.model()
             assert isinstance(model, QStandardItemModel)
             self.clear()
-            for classifier, entry in CATALOGUE.items():
+            for classifier, entry in offered.items():
                 if self._only is None and entry.family != family:
                     self.addItem((family := entry.family).upper())
                     model.item(self.count() - 1).setEnabled(False)
                 if self._only is None or classifier in self._only:
                     self.addItem(entry.title, classifier)
                     model.item(self.count() - 1).setToolTip(tip(entry.summary))
-        self.setCurrentIndex(self.findData(self._session.document.classifier))
+        self.setCurrentIndex(self.findData(document.classifier))
 
 
 class SettingsForms(QWidget):
@@ -62,7 +63,7 @@ class SettingsForms(QWidget):
             if not isinstance(parameter, Priors | Costs) and (only is None or name in only)
         }
         if document.classifier not in self.forms:
-            defaults = CATALOGUE[document.classifier].classifier().get_params()
+            defaults = document.entry.classifier().get_params()
             self.forms[document.classifier] = Form(self._session, own, defaults, edits.change_settings, only is None)
             self._layout.addWidget(self.forms[document.classifier])
         for classifier, form in self.forms.items():
@@ -93,7 +94,7 @@ class ClassifierPanel(Panel):
     def refresh(self) -> None:
         document = self.session.document
         self.chooser.refresh()
-        self._summary.setText(CATALOGUE[document.classifier].summary)
+        self._summary.setText(document.entry.summary)
         self.settings.refresh()
         in_use = document.has_probabilities and (document.priors is not None or document.costs is not None)
         self.decisions_fold.button.setText("Priors and costs (in use)" if in_use else "Priors and costs")

@@ -9,7 +9,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QWidget
 
-from boundary_classifiers import CATALOGUE
 from boundary_classifiers.arrays import Array
 from boundary_classifiers.parameters import Costs, Number, Priors
 
@@ -127,7 +126,7 @@ class DecisionsPanel(Panel):
         document = self.session.document
         self.controls.setEnabled(document.has_probabilities)
         self.reason.setVisible(not document.has_probabilities)
-        title = CATALOGUE[document.classifier].title
+        title = document.entry.title
         self.reason.setText(f"{title} gives no probabilities, so there is nothing to weigh with priors or costs.")
         if document.classes != self._classes:
             self._rebuild(document.classes)

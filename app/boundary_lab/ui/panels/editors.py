@@ -58,14 +58,14 @@ class _TypedEditor(Editor):
             self.box.setCursorPosition(0)
 
 
-class ListEditor(_TypedEditor):
+class TextEditor(_TypedEditor):
     def __init__(self, parameter: Parameter, default: Any) -> None:
         super().__init__(parameter, default)
         self.setLayout(self.heading)
 
     def show_value(self, value: Any, chosen: float | None = None, length: float = 1.0) -> None:
         super().show_value(value)
-        self._show_text(", ".join(map(str, value)))
+        self._show_text(value if isinstance(value, str) else ", ".join(map(str, value)))
 
 
 class NumberEditor(_TypedEditor):
@@ -170,4 +170,4 @@ def make_editor(parameter: Parameter, default: Any) -> Editor:
             return ChoiceEditor(parameter, default)
         case Switch():
             return SwitchEditor(parameter, default)
-    return ListEditor(parameter, default)
+    return TextEditor(parameter, default)

@@ -24,6 +24,7 @@ from PySide6.QtWidgets import (
 from ...document import UNLABELLED, edits
 from ...formats.cells import to_number
 from ..canvas.symbols import class_symbol, symbol_icon
+from ..guard import guarded
 from ..session import NO_ROWS, Session
 from .widgets import Panel, TableView, column, having, row
 
@@ -40,6 +41,7 @@ def _coordinate(session: Session, text: str) -> float | None:
     return value
 
 
+@guarded
 class PointsModel(QAbstractTableModel):
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -96,6 +98,7 @@ class PointsModel(QAbstractTableModel):
         return session.edit("Move point", edits.place_points, rows, xy)
 
 
+@guarded
 class _ClassDelegate(QStyledItemDelegate):
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent)

@@ -22,11 +22,13 @@ from PySide6.QtSvg import QSvgRenderer
 
 from ...compute.typeset import EM, formula_svg
 from .. import theme
+from ..guard import guarded
 from .report import Report
 
 # As in Pandoc, an inline formula hugs its dollar signs and no digit follows, so prices stay prices.
 _DISPLAY = re.compile(r"\$\$(.+?)\$\$", re.DOTALL)
 _INLINE = re.compile(r"(?<!\\)\$(?!\s)([^$]+?)(?<![\s\\])\$(?!\d)|\*\*(?=\S)|(?<=\S)\*\*")
+_AT_LEAST = QTextBlockFormat.LineHeightTypes.MinimumHeight.value
 LONGEST_FORMULA = 400
 
 
@@ -44,6 +46,7 @@ def formula_image(renderer: QSvgRenderer, size: QSizeF, box: QRectF, density: fl
     return image
 
 
+@guarded
 class Prose(Report):
     def __init__(self, size: float = 1.0) -> None:
         super().__init__()
@@ -77,6 +80,9 @@ class Prose(Report):
             for paragraph in filter(None, map(str.strip, [part] if is_display else re.split(r"\n\s*\n", part))):
                 block = QTextBlockFormat()
                 block.setAlignment(Qt.AlignmentFlag.AlignHCenter if is_display else Qt.AlignmentFlag.AlignLeft)
+                block.setLineHeight(
+                    1.2 * self.fontMetrics().height(), _AT_LEAST
+                )  # so that formulas seldom widen a line
                 if cursor.position():
                     block.setTopMargin(self.fontMetrics().height() / 2)
                     cursor.insertBlock(block)

@@ -25,6 +25,7 @@ from PySide6.QtWidgets import (
 )
 
 from .. import theme
+from ..guard import guarded
 from ..session import Session
 
 ARROW_KEYS = {
@@ -100,6 +101,7 @@ def icon_button(name: str, title: str) -> QToolButton:
     return having(QToolButton(), icon=theme.icon(name), toolTip=title, accessibleName=title)
 
 
+@guarded
 class ElidedLabel(QLabel):
     """One line that gives way, with an ellipsis, when it has too little room."""
 
@@ -115,6 +117,7 @@ class ElidedLabel(QLabel):
             painter.drawText(box, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, text)
 
 
+@guarded
 class Flow(QWidget):
     """Small widgets side by side, wrapping like words."""
 
@@ -152,6 +155,7 @@ class Fold(QWidget):
         self._content.setVisible(is_open)
 
 
+@guarded
 class Slider(QSlider):
     """Jumps to a click, says when it is held, and leaves the wheel to scroll the panel."""
 
@@ -183,6 +187,7 @@ class Slider(QSlider):
         self.blockSignals(False)
 
 
+@guarded
 class ComboBox(QComboBox):
     def __init__(self) -> None:
         super().__init__(minimumContentsLength=6, maxVisibleItems=30)
@@ -192,6 +197,7 @@ class ComboBox(QComboBox):
         event.ignore()
 
 
+@guarded
 class TableView(QTableView):
     """Typing a number starts editing a cell, instead of triggering the window's number keys."""
 
@@ -206,6 +212,7 @@ class TableView(QTableView):
         return super().event(event)
 
 
+@guarded
 class Panel(QWidget):
     """Follows the session, but only while visible, and in a drag at most a dozen times a second."""
 

@@ -8,11 +8,13 @@ from PySide6.QtWidgets import QDialog, QProgressBar, QPushButton, QWidget
 
 from ...compute.messages import Done, Failed, Job
 from ...document import Document
+from ..guard import guarded
 from ..panels.widgets import column, icon_button, plain_label, row
 from ..session import Session
 from ..worker_line import WorkerLine
 
 
+@guarded
 class StudyView(QWidget):
     """A subclass says which study it wants, and is handed each result."""
 

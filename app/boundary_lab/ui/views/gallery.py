@@ -14,10 +14,12 @@ from .. import theme
 from ..canvas.painting import bounds, paint_points, paint_primitives
 from ..canvas.picture import Layer
 from ..canvas.symbols import make_pen
+from ..guard import guarded
 from ..session import Session
 from .base import Studies, StudyView
 
 
+@guarded
 class GalleryView(StudyView):
     def __init__(self, session: Session, studies: Studies) -> None:
         super().__init__(session, studies)
@@ -72,8 +74,8 @@ class GalleryView(StudyView):
                 painter.save()
                 painter.translate(cell.topLeft())
                 tile, chosen = self.tiles.get(name), name == document.classifier
-                errors = "…"
-                if tile is not None:
+                errors = "Failed" if tile else "…"
+                if tile is not None and tile.training_error is not None:
                     validated = "…" if tile.validated_error is None else f"{tile.validated_error:.{digits}%}"
                     errors = f"{tile.training_error:.{digits}%} (CV {validated})"
                 title = self.fontMetrics().elidedText(

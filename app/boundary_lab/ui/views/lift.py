@@ -12,6 +12,7 @@ from ...compute.studies.linked import Lifted, LiftStudy
 from ...document import Document
 from .. import theme
 from ..canvas.symbols import class_symbol, make_pen, point_size, stamp
+from ..guard import guarded
 from ..panels.widgets import ARROW_KEYS
 from ..session import Session
 from .base import Studies, StudyView
@@ -33,6 +34,7 @@ def plane_in_cube(normal: Array, offset: float) -> Array:
     return np.asarray(corners[np.argsort(np.arctan2(np.cross(arms[0], arms) @ normal, arms @ arms[0]))])
 
 
+@guarded
 class LiftView(StudyView):
     def __init__(self, session: Session, studies: Studies) -> None:
         super().__init__(session, studies)

@@ -17,6 +17,7 @@ from ...compute.scene import Lines
 from ...compute.studies.probe import ProbeStudy, Reading, Section, SliceStudy
 from ...document import Document
 from .. import theme
+from ..guard import guarded
 from ..panels import report
 from ..panels.prose import formula_image
 from ..panels.widgets import column, plain_label
@@ -27,6 +28,7 @@ from .charts import chart, class_mark, line
 MOST_COLUMNS = 3
 
 
+@guarded
 class Formula(QWidget):
     """Typeset mathematics, shrunk if need be to fit."""
 

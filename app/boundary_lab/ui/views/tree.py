@@ -15,6 +15,7 @@ from ...compute.studies.linked import TreeStudy
 from ...document import Document
 from .. import theme
 from ..canvas.symbols import class_symbol, make_pen, stamp
+from ..guard import guarded
 from ..session import Session
 from .base import Studies, StudyView
 from .tree_layout import Layout, Place
@@ -23,6 +24,7 @@ MARGIN = 6
 NAME = "The tree. The arrow keys move between its nodes, and light each one's cell on the canvas."
 
 
+@guarded
 class TreeView(StudyView):
     def __init__(self, session: Session, studies: Studies) -> None:
         super().__init__(session, studies)

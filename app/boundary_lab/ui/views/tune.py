@@ -13,6 +13,7 @@ from boundary_classifiers.notes import number
 from ...compute.studies.tune import Trial, TuneStudy, tunable
 from ...document import Document, edits
 from .. import theme
+from ..guard import guarded
 from ..panels.widgets import column
 from ..session import Session
 from .base import Studies, StudyView
@@ -24,6 +25,7 @@ def tuned_names(document: Document) -> tuple[str, ...] | None:
     return document.focus.tuned if document.focus.tuned in options else next(iter(options), None)
 
 
+@guarded
 class TuneView(StudyView):
     """Both axes count the candidates, so linear and logarithmic settings are drawn alike."""
 

@@ -10,12 +10,14 @@ from ...document import Document
 from .. import theme
 from ..canvas.painting import glow_image
 from ..canvas.symbols import class_symbol, make_pen, stamp
+from ..guard import guarded
 from ..session import Session
 from .base import Studies, StudyView
 
 SMALLEST_MAP = 16  # pixels; units that would not fit at this size are counted but not drawn
 
 
+@guarded
 class WiringView(StudyView):
     def __init__(self, session: Session, studies: Studies) -> None:
         super().__init__(session, studies)

@@ -1,0 +1,20 @@
+"""The errors in one line, for when the Model tab is out of sight."""
+
+from PySide6.QtWidgets import QLabel
+
+from ..session import Session
+from . import report
+
+
+class ErrorLine(QLabel):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.setContentsMargins(10, 2, 10, 3)
+        session.scene_changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        results = ("Training", self._session.scene.training), ("Test", self._session.scene.testing)
+        texts = [f"{report.quiet(f'{name} error')} <b>{result.error:.1%}</b>" for name, result in results if result]
+        self.setText("&nbsp;&nbsp;&nbsp; ".join(texts))
