@@ -34,9 +34,11 @@ def draw_voronoi(fact: facts.Voronoi, sketch: Sketch) -> None:
 def draw_splits(fact: facts.Branching, sketch: Sketch) -> None:
     viewport, view = sketch.viewport, sketch.field.grid.view
     low, high = fact.frame.inward(np.array([[view.left, view.bottom], [view.right, view.top]]))
-    nodes, cells = fact.nodes.cells(low, high)
+    nodes, corners = fact.nodes.cells(fact.nodes.threshold[fact.nodes.parents], low, high)
+    cells = corners.transpose(2, 0, 1)
     each, axis, threshold = np.arange(len(nodes)), fact.nodes.axis[nodes], fact.nodes.threshold[nodes]
     in_view = (cells[each, 0, axis] < threshold) & (threshold < cells[each, 1, axis])
+    in_view &= (corners[0] < corners[1]).all(axis=0)
     cells[each, :, axis] = threshold[:, None]
     # On the middle of a pixel, so that every thin line looks the same.
     pixels = viewport.to_pixels(fact.frame.points(cells[in_view])) * viewport.density

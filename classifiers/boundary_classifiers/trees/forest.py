@@ -92,9 +92,8 @@ class RandomForest(Ensemble, VoteShareClassifier):
     def _rewind(self, index: int) -> str:
         if not (count := self._keep_first(index)):
             return "There are no trees yet, so the largest class wins everywhere."
-        seen, (n, D) = np.count_nonzero(self._draws[count - 1]), self._Z.shape
-        nodes, _ = self._newest().voters.nodes.cells(np.full(D, -np.inf), np.full(D, np.inf))
-        leaves = counted(len(nodes) // 2 + 1, "leaf", "leaves")
+        seen, n = np.count_nonzero(self._draws[count - 1]), len(self._Z)
+        leaves = counted(self._newest().voters.nodes.count_leaves(), "leaf", "leaves")
         return f"Tree {count:,} drew {seen:,} of the {n:,} points, left {n - seen:,} out of its bag, and grew {leaves}."
 
     def _explain(self, x: Array) -> Explanation:

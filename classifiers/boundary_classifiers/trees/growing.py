@@ -44,7 +44,9 @@ def grow(
     # `counts` and `sizes` describe the newest level, whose nodes are numbered from `first`.
     while len(all_counts) <= rules.max_depth:
         progress.report(1 - len(members) / everyone)
-        is_open = ((counts > 0).sum(axis=0) > 1) & (sizes >= 2 * rules.leaf_size)
+        is_open = counts.max(axis=0) < counts.sum(axis=0)
+        if rules.leaf_size > 1:
+            is_open &= sizes >= 2 * rules.leaf_size
         (opened,) = is_open.nonzero()
         if not len(opened):
             break

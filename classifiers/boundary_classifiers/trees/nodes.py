@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .. import progress
 from ..arrays import Array, Indices
@@ -44,7 +47,7 @@ class Nodes:
     def __len__(self) -> int:
         return len(self.left)
 
-    @property
+    @cached_property
     def parents(self) -> Indices:
         """The nodes that are split."""
         return np.flatnonzero(self.threshold < np.inf)
@@ -68,6 +71,13 @@ class Nodes:
             (onward,) = (self.threshold.take(at) < np.inf).nonzero()
             at, rows, moving = at.take(onward), rows.take(onward), moving.take(onward)
         return leaves.reshape(len(self.roots), n)
+
+    def count_leaves(self) -> int:
+        count, level = 0, self.roots
+        while len(level):
+            left = self.left[level[self.left[level] != level]]
+            count, level = count + len(level) - len(left), np.concatenate([left, left + 1])
+        return count
 
     def path(self, z: Array) -> list[int]:
         """The nodes that one point (D,) passes in the first tree, from the root to its leaf."""
@@ -96,29 +106,30 @@ class Nodes:
         axes, thresholds = self.axis[parents], self.threshold[parents]
         return tuple(thresholds[axes == a] * frame.scale[a] + frame.origin[a] for a in range(len(frame.scale)))
 
-    def cells(self, low: Array, high: Array, ticks: Sequence[Array] | None = None) -> tuple[Indices, Array]:
-        """The nodes (m,) whose cells meet the box from `low` to `high` (D,), and the parts (m, 2, D) inside it.
+    def cells(self, cuts: NDArray[Any], low: NDArray[Any], high: NDArray[Any]) -> tuple[Indices, NDArray[Any]]:
+        """The nodes of these trees (m,), and their cells' lower and upper corners (2, D, m) within a box.
 
-        With sorted `ticks` for each axis, the box and the cells are measured in ticks, and a cell that holds no
-        tick does not count.
+        `cuts` are the thresholds of `parents`, in the same units as the box's corners `low` and `high` (D,). A cell
+        that misses the box has a lower corner beyond its upper one.
         """
-        D = len(low)
-        nodes, boxes = self.roots, np.tile(np.concatenate([low, high]), (len(self.roots), 1))
-        all_nodes, all_boxes = [nodes], [boxes]
-        while len(split := (self.threshold.take(nodes) < np.inf).nonzero()[0]):
+        parents, D = self.parents, len(low)
+        left, axis = self.left[parents], self.axis[parents]
+        # With the lower corner negated, the overlap of two cells is their minimum.
+        cells = np.empty((len(self), 2 * D), dtype=cuts.dtype)
+        cells[:] = np.concatenate([-low, high])
+        cells[left, D + axis], cells[left + 1, axis] = np.minimum(cuts, high[axis]), -np.maximum(cuts, low[axis])
+        # Each pass takes in twice as many ancestors' splits as the last, until it is the root that is above.
+        above = np.arange(len(self))
+        above[left], above[left + 1] = parents, parents
+        while True:
             progress.report()
-            nodes, boxes = nodes.take(split), boxes.take(split, axis=0)
-            axis, cut = self.axis.take(nodes), self.threshold.take(nodes)
-            if ticks is not None:
-                cut = np.choose(axis, [along.searchsorted(cut, side="right") for along in ticks])
-            lower = np.arange(0, boxes.size, 2 * D) + axis  # in the flattened boxes
-            start, stop = boxes.take(lower), boxes.take(lower + D)
-            boxes = np.concatenate([boxes, boxes])  # the left children, then the right
-            boxes.put(lower + D, np.minimum(stop, cut))
-            boxes.put(lower + boxes.size // 2, np.maximum(start, cut))
-            (real,) = np.concatenate([cut > start, cut < stop]).nonzero()
-            left = self.left.take(nodes)
-            nodes, boxes = np.concatenate([left, left + 1]).take(real), boxes.take(real, axis=0)
-            all_nodes.append(nodes)
-            all_boxes.append(boxes)
-        return np.concatenate(all_nodes), np.concatenate(all_boxes).reshape(-1, 2, D)
+            np.minimum(cells, cells.take(above, axis=0), out=cells)
+            if ((further := above.take(above)) == above).all():
+                break
+            above = further
+        wanted = np.zeros(len(self), dtype=bool)
+        wanted[self.roots] = True
+        (nodes,) = wanted.take(above).nonzero()
+        corners = np.ascontiguousarray(cells.take(nodes, axis=0).T).reshape(2, D, -1)
+        corners[0] *= -1
+        return nodes, corners

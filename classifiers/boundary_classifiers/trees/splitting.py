@@ -4,17 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, Indices
+from ..arrays import Array, Indices, Mask
 
 TINY = 1e-300
 
 
-def impurity(counts: Array, criterion: str) -> Array:
+def impurity(counts: Array, criterion: str, total: Array | None = None) -> Array:
     """(K, ...) class weights -> (...): the total weight times the Gini index, or times the entropy in bits."""
-    total = counts.sum(axis=0)
+    total = counts.sum(axis=0) if total is None else total
     if criterion == "gini":
-        return np.asarray(total - np.einsum("k...,k...->...", counts, counts) / (total + TINY))
-    return np.asarray(total * np.log2(total + TINY) - np.einsum("k...,k...->...", counts, np.log2(counts + TINY)))
+        return np.asarray(total - np.square(counts).sum(axis=0) / (total + TINY))
+    return np.asarray(total * np.log2(total + TINY) - (counts * np.log2(counts + TINY)).sum(axis=0))
 
 
 class Ranking:
@@ -62,32 +62,34 @@ class Splitter:
         # One sort lines up every node's members along each of its axes. Each such line-up is a `row`.
         bits = len(ranking.position).bit_length()
         keys = ranking.position.take((axes.T * len(ranking.Z)).take(nodes, axis=1) + members)
-        keys += (nodes * A + np.arange(A)[:, None]) << bits
+        keys += np.arange(0, J * A << bits, 1 << bits).reshape(J, A).T.take(nodes, axis=1)
         keys = keys.ravel().astype(np.int32 if J * A << bits < 2**31 else np.int64)
         keys.sort()
         positions = (keys & ((1 << bits) - 1)).astype(np.intp)
         values, labels = ranking.sorted_values.take(positions), ranking.sorted_labels.take(positions)
         lengths = sizes.repeat(A)
         ends = lengths.cumsum() - 1
-        cuts = self._cuts_to_try(values, labels, lengths, ends)
+        begins = self._stretches(values, labels, lengths, ends)
+        stretch, (cuts,) = begins[:-1].astype(np.intp).cumsum(), begins[1:].nonzero()
 
         # Running totals of each class's weight give both sides of every cut by subtraction.
-        stretch = np.arange(1, len(cuts) + 1).repeat(cuts - np.concatenate(([-1], cuts[:-1])))
         weights = None if self.sorted_weights is None else self.sorted_weights.take(positions)
         running = np.bincount(labels * (len(cuts) + 1) + stretch, weights, ranking.classes * (len(cuts) + 1))
         running = running.reshape(ranking.classes, -1).cumsum(axis=1).astype(float, copy=False)
-        bounds = np.concatenate(([0], cuts.searchsorted(ends) + 1))  # row r has the cuts bounds[r] to bounds[r + 1]
+        bounds = np.zeros(J * A + 1, dtype=np.intp)  # row r has the cuts from bounds[r] up to bounds[r + 1]
+        bounds[1:] = stretch[ends]
         at_bounds, tried = running.take(bounds, axis=1), bounds[1:] - bounds[:-1]
         sides = np.empty((ranking.classes, 2, len(cuts)))
         np.subtract(running[:, 1:], at_bounds[:, :-1].repeat(tried, axis=1), out=sides[:, 0])
         np.subtract(at_bounds[:, 1:].repeat(tried, axis=1), running[:, 1:], out=sides[:, 1])
-        left, right = impurity(sides, self.criterion)
-        remaining = left + right
-        remaining[bounds[1:] - 1] = np.inf  # the end of a row is no split
+        weight = sides.sum(axis=0)
+        mixing = impurity(sides, self.criterion, weight)
+        remaining, lasts = mixing[0] + mixing[1], bounds[1:] - 1
+        remaining[lasts] = np.inf  # the end of a row is no split
 
         firsts = bounds[:-1:A]
         least = np.minimum.reduceat(remaining, firsts)
-        rounding = 1e-11 * sides[:, 0].take(bounds[1::A] - 1, axis=1).sum(axis=0)
+        rounding = 1e-11 * weight[0][lasts[::A]]
         (good,) = (remaining <= (least + rounding).repeat(bounds[A::A] - firsts)).nonzero()
         chosen = good[good.searchsorted(firsts)]
         cut = cuts[chosen]
@@ -101,16 +103,15 @@ class Splitter:
         parts[:, 0] = sizes - parts[:, 1]
         return Splits(axes.take(row), threshold, positions[cut], sides.take(chosen, axis=2).transpose(0, 2, 1), parts)
 
-    def _cuts_to_try(self, values: Array, labels: Indices, lengths: Indices, ends: Indices) -> Indices:
-        """Cut i falls just after member i of the line-up. The end of each row is included."""
-        allowed = np.ones(len(values) + 1, dtype=bool)  # allowed[i + 1] is for cut i
+    def _stretches(self, values: Array, labels: Indices, lengths: Indices, ends: Indices) -> Mask:
+        """(len(values) + 1,): whether a cut is worth trying just before each member. So is each end of a row."""
+        allowed, starts = np.empty(len(values) + 1, dtype=bool), ends + 1
         np.less(values[:-1], values[1:], out=allowed[1:-1])
         if self.leaf_size > 1:
             to_right = ends.repeat(lengths) - np.arange(len(values))
             allowed[1:] &= (to_right >= self.leaf_size) & (to_right <= (lengths - self.leaf_size).repeat(lengths))
-        allowed[ends + 1] = True
+        allowed[0] = allowed[starts] = True
         # Impurity is concave, so a cut inside a run of one class never beats both the cuts beside it.
-        worthwhile = allowed[1:].copy()
-        worthwhile[:-1] &= (labels[:-1] != labels[1:]) | ~(allowed[:-2] & allowed[2:])
-        worthwhile[ends] = True
-        return worthwhile.nonzero()[0]
+        allowed[1:-1] &= ~((labels[:-1] == labels[1:]) & allowed[:-2] & allowed[2:])
+        allowed[starts] = True
+        return allowed

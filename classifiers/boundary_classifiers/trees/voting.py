@@ -3,13 +3,14 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 import numpy as np
 
 from .. import progress
 from ..arrays import Array, Indices, blocks
 from .nodes import Nodes
+
+_SIGNS = np.array([[1.0], [-1], [-1], [1]])  # at a rectangle's four corners
 
 
 @dataclass(frozen=True)
@@ -73,31 +74,27 @@ class Voters:
         A leaf is a rectangle. Add its votes at two opposite corners and subtract them at the other two, and running
         sums along both axes fill it in. So the cost is the leaves plus the grid, not their product.
         """
-        ticks = np.sort(xs), np.sort(ys)
-        nodes, cells = self.nodes.cells(np.array([0, 0]), np.array([len(xs), len(ys)]), ticks)
-        (leaves,) = (self.nodes.threshold.take(nodes) == np.inf).nonzero()
-        ballot, edges = self.ballot.take(nodes.take(leaves)), cells.take(leaves, axis=0).T.astype(np.intp, order="C")
-        block_of = []
+        nodes, parents = self.nodes, self.nodes.parents
+        axes, cuts, block_of = nodes.axis[parents], np.empty(len(parents), dtype=np.int32), []
         for axis, along in enumerate((xs, ys)):
-            begins = np.bincount(edges[axis].ravel(), minlength=len(along) + 1) > 0
-            begins[[0, -1]] = True
+            ticks, (splits,) = np.sort(along), (axes == axis).nonzero()
+            below = ticks.searchsorted(nodes.threshold[parents[splits]], side="right")
+            begins = np.bincount(below, minlength=len(ticks) + 1) > 0
+            begins[0] = begins[-1] = True
             block = begins.cumsum() - 1
-            edges[axis] = block.take(edges[axis])
-            block_of.append(block[ticks[axis].searchsorted(along)])
+            cuts[splits] = block[below]
+            block_of.append(block[ticks.searchsorted(along)])
         height, width = block_of[1].max() + 2, block_of[0].max() + 2
-        corners = (edges[1, :, None] * width + edges[0]).reshape(4, -1)
+        at, cells = nodes.cells(cuts, np.array([0, 0]), np.array([width - 1, height - 1]))
+        (leaves,) = ((nodes.left[at] == at) & (cells[0] < cells[1]).all(axis=0)).nonzero()
+        ballot, cells = self.ballot[at[leaves]], cells.take(leaves, axis=2)
+        corners = (cells[:, 1, None] * width + cells[:, 0]).reshape(4, -1)
         total = np.zeros((len(self.ballots), height, width))
         for k, ballots in enumerate(self.ballots):
             progress.report()
             votes = ballots.take(ballot)
             (cast,) = (votes > 0).nonzero()
-            signed = np.outer([1, -1, -1, 1], votes.take(cast))
+            signed = _SIGNS * votes.take(cast)
             np.add.at(total[k].reshape(-1), corners.take(cast, axis=1).ravel(), signed.ravel())
-        total.cumsum(axis=2, out=total)
-        if total[:, 0].size < 300:
-            total.cumsum(axis=1, out=total)
-        else:  # NumPy's running sum down the columns is several times slower than this
-            rows = list(total.transpose(1, 0, 2))
-            for above, row in pairwise(rows):
-                row += above
+        total.cumsum(axis=2, out=total).cumsum(axis=1, out=total)
         return total[:, :-1, :-1], block_of[1], block_of[0]
