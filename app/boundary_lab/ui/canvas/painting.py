@@ -206,15 +206,18 @@ def paint_points(
     pixels = viewport.to_pixels(points.xy)
     inside = within(pixels, bounds(viewport))
     pixels, ids, hollow = pixels[inside], points.ids[inside], hollow[inside]
-    sizes = np.full(len(ids), size) if scales is None else _resized(size, scales[inside])
     if len(ids) > MOST_SHAPES and is_raster(painter):
         solid = [QColor(theme.class_colour(class_id)) for class_id in [*range(MOST_CLASSES), -1]]
         table = np.array([[c.rgba() for c in solid], [c.lighter(150).rgba() for c in solid]], dtype=np.uint32)
-        dots(painter, bounds(viewport), pixels, table[hollow.astype(int), ids], 3 if len(ids) < 30_000 else 2)
+        colours, side = table[hollow.astype(int), ids], 3 if len(ids) < 30_000 else 2
         if scales is None:
+            dots(painter, bounds(viewport), pixels, colours, side)
             return
-        heavy = np.argsort(-sizes, kind="stable")[: min(MOST_SHAPES // 3, int((sizes > size + 1).sum()))]
-        pixels, ids, hollow, sizes = pixels[heavy], ids[heavy], hollow[heavy], sizes[heavy]
+        sides = np.clip(np.round(0.7 * side * scales[inside]), 1, 5)
+        for side in range(5, 0, -1):
+            dots(painter, bounds(viewport), pixels[sides == side], colours[sides == side], side)
+        return
+    sizes = np.full(len(ids), size) if scales is None else _resized(size, scales[inside])
     # Large under small, and hollow under solid, so that none is hidden.
     kinds = ((-sizes * 100).astype(int) * 2 + ~hollow) * (MOST_CLASSES + 1) + ids
     order = np.argsort(kinds, kind="stable")

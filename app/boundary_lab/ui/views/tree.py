@@ -89,7 +89,7 @@ class TreeView(StudyView):
             text = metrics.horizontalAdvance(self._label(node, is_open))
             return max(text, line) if tree.nodes.left[node] == node else text + 8
 
-        rows = max(2, int((room - high) // (high + 0.8 * line)) + 1)
+        rows = max(2, int((room - high) // (high + 0.9 * line)) + 1)
         layout = Layout(tree.nodes, tree.counts.sum(axis=0), width_of, self.width() - 2 * MARGIN, rows, 5)
         places = layout.places(tree.nodes.ancestry(wanted))
         pitch = min((room - high - 4) / max(1, *(place.row for place in places.values())), 4.5 * line)
@@ -185,19 +185,7 @@ class TreeView(StudyView):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setFont(self._font())
             metrics = QFontMetricsF(painter.font())
-            for index, (node, (place, box)) in enumerate(shown.items()):
-                for side, answer in enumerate(("yes", "no") if place.is_open else ()):
-                    child = int(tree.nodes.left[node]) + side
-                    edge = QLineF(box.center().x(), box.bottom(), shown[child][1].center().x(), shown[child][1].top())
-                    painter.setPen(make_pen(colours.accent, 3) if child in path else make_pen(colours.muted, 1))
-                    painter.drawLine(edge)
-                    if not index:
-                        x = box.right() + 4 if side else box.left() - 4 - metrics.horizontalAdvance(answer)
-                        painter.setPen(QColor(colours.muted))
-                        painter.drawText(QPointF(x, box.bottom() - 2), answer)
-                if node and not index:  # there is more above
-                    painter.setPen(make_pen(colours.muted, 2, (1, 1)))
-                    painter.drawLine(QLineF(box.center().x(), 0, box.center().x(), box.top()))
+            self._paint_branches(painter, tree, path)
             for node, (place, box) in shown.items():
                 self._paint_node(painter, tree, node, place, box, node in path)
             painter.setPen(QColor(colours.muted if self.lit is None else colours.ink))
@@ -207,19 +195,44 @@ class TreeView(StudyView):
             where = Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignHCenter
             painter.drawText(self.rect().adjusted(0, 0, 0, -2), where, "\n".join(lines))
 
+    def _paint_branches(self, painter: QPainter, tree: Branching, path: set[int]) -> None:
+        shown, colours = self.nodes(), theme.colours
+        branches = [
+            (int(tree.nodes.left[node]) + side, box)
+            for node, (place, box) in shown.items()
+            if place.is_open
+            for side in (0, 1)
+        ]
+        for child, box in sorted(branches, key=lambda branch: branch[0] in path):
+            # Square corners, low enough to pass under the numbers of the leaves beside the parent.
+            below = shown[child][1]
+            start, end = round(box.center().x()) + 0.5, round(below.center().x()) + 0.5
+            level = round(below.top() - 0.35 * (below.top() - box.bottom())) + 0.5
+            corners = (start, box.bottom()), (start, level), (end, level), (end, below.top())
+            painter.setPen(make_pen(colours.accent, 3) if child in path else make_pen(colours.muted, 1))
+            painter.drawPolyline([QPointF(*corner) for corner in corners])
+        top, (place, box) = next(iter(shown.items()))
+        if top:  # there is more above
+            painter.setPen(make_pen(colours.muted, 2, (1, 1)))
+            painter.drawLine(QLineF(box.center().x(), 0, box.center().x(), box.top()))
+        if place.is_open:
+            painter.setPen(QColor(colours.muted))
+            painter.drawText(box.adjusted(-99, 0, -box.width() - 4, 0), Qt.AlignmentFlag.AlignRight, "yes")
+            painter.drawText(box.adjusted(box.width() + 4, 0, 99, 0), Qt.AlignmentFlag.AlignLeft, "no")
+
     def _paint_node(
         self, painter: QPainter, tree: Branching, node: int, place: Place, box: QRectF, on_path: bool
     ) -> None:
         colours, is_leaf = theme.colours, tree.nodes.left[node] == node
         if is_leaf:
-            box = box.adjusted(-2, 0, 2, 7)
+            box = box.adjusted(-2, 0, 2, 5)
         marked = colours.accent if node == self.lit or on_path else colours.positive if node == tree.newest else None
         painter.setPen(make_pen(marked, 2) if marked else make_pen(colours.disabled, 0 if is_leaf else 1))
         painter.setBrush(QColor(colours.chosen if node == self.lit else colours.paper if is_leaf else colours.panel))
         painter.drawRoundedRect(box, 3, 3)
         if is_leaf:
             symbol = class_symbol(self._class_ids[tree.labels[node]], round(10 * theme.scale))
-            stamp(painter, symbol, np.array([[box.center().x(), box.top() + 3 + symbol.size / 2]]))
+            stamp(painter, symbol, np.array([[box.center().x(), box.top() + 2 + symbol.size / 2]]))
         else:
             shares = tree.counts[:, node] / tree.counts[:, node].sum() * (box.width() - 4)
             for class_id, start, wide in zip(self._class_ids, shares.cumsum() - shares, shares, strict=True):
