@@ -1,6 +1,6 @@
 """Growing trees a level at a time, several side by side."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -37,14 +37,13 @@ def grow(
         in_root = ranking.labels[points] * len(weights) + nodes
         counts = np.bincount(in_root, weights[nodes, points], K * len(weights)).reshape(K, -1)
     splitter = Splitter(ranking, sorted_weights, rules.criterion, rules.leaf_size)
-    sizes: Indices = np.bincount(nodes)
     first, everyone, all_counts = 0, len(members), [counts]
-    made: list[tuple[Indices, Indices, Array]] = [(nodes[:0], nodes[:0], np.empty(0))]  # node, axis and threshold
+    made: list[tuple[Indices, ...]] = [(nodes[:0],) * 4]  # the nodes that are split, and how
 
-    # `counts` and `sizes` describe the newest level, whose nodes are numbered from `first`.
+    # `counts` describes the newest level, whose nodes are numbered from `first`.
     while len(all_counts) <= rules.max_depth:
         progress.report(1 - len(members) / everyone)
-        is_open = counts.max(axis=0) < counts.sum(axis=0)
+        sizes, is_open = np.bincount(nodes), counts.max(axis=0) < counts.sum(axis=0)
         if rules.leaf_size > 1:
             is_open &= sizes >= 2 * rules.leaf_size
         (opened,) = is_open.nonzero()
@@ -52,19 +51,22 @@ def grow(
             break
         if len(opened) < len(sizes):
             members, nodes = _within(is_open, members, nodes)
-        splits = _split(splitter, members, nodes, sizes[opened], rules.axes_tried, random)
-        if not (found := splits.threshold < np.inf).all():
+        if random is None:
+            splits = splitter.best(members, nodes, sizes[opened])
+        else:
+            splits = _split_at_random(splitter, members, nodes, sizes[opened], rules.axes_tried or D, random)
+        if np.count_nonzero(found := splits.found) < len(opened):
             members, nodes = _within(found, members, nodes)
-            opened, splits = opened[found], _some(splits, found)
-        made.append((first + opened, splits.axis, splits.threshold))
+            opened, splits = opened[found], Splits._make(part[..., found] for part in splits)
+        made.append((first + opened, splits.axis, splits.last_left, splits.first_right))
         first += len(sizes)
-        counts, sizes = splits.counts.reshape(K, -1), splits.sizes.ravel()
-        all_counts.append(counts)
+        all_counts.append(counts := splits.counts.transpose(0, 2, 1).reshape(K, -1))
         if len(all_counts) <= rules.max_depth:
             along = ranking.position.take(members + (splits.axis * n).take(nodes))
             nodes = 2 * nodes + (along > splits.last_left.take(nodes))
 
-    tree = Nodes.from_splits(all_counts[0].shape[1], *map(np.concatenate, zip(*made, strict=True)))
+    parents, axes, last_left, first_right = map(np.concatenate, zip(*made, strict=True))
+    tree = Nodes.from_splits(all_counts[0].shape[1], parents, axes, ranking.thresholds(last_left, first_right))
     return tree, np.concatenate(all_counts, axis=1)
 
 
@@ -74,35 +76,16 @@ def _within(wanted: Mask, members: Indices, nodes: Indices) -> tuple[Indices, In
     return members.take(kept), (wanted.cumsum() - 1).take(nodes.take(kept))
 
 
-def _some(splits: Splits, wanted: Mask) -> Splits:
-    return Splits(
-        splits.axis[wanted],
-        splits.threshold[wanted],
-        splits.last_left[wanted],
-        splits.counts[:, wanted],
-        splits.sizes[wanted],
-    )
-
-
-def _split(
-    splitter: Splitter,
-    members: Indices,
-    nodes: Indices,
-    sizes: Indices,
-    tried: int | None,
-    random: np.random.Generator | None,
+def _split_at_random(
+    splitter: Splitter, members: Indices, nodes: Indices, sizes: Indices, tried: int, random: np.random.Generator
 ) -> Splits:
-    """The best split of each node along `tried` random axes; if none of those can split it, along any axis."""
+    """The best split of each node along `tried` random axes; if none of those can split it, along the others."""
     D = splitter.ranking.Z.shape[1]
-    every_axis = np.arange(D)[None].repeat(len(sizes), axis=0)
-    if random is None:
-        return splitter.best(members, nodes, sizes, every_axis)
-    # Ties are common in small nodes. A shuffle keeps them from favouring the first axes.
-    every_axis = random.permuted(every_axis, axis=1)
-    splits = splitter.best(members, nodes, sizes, every_axis[:, :tried])
-    if tried is not None and tried < D and (stuck := splits.threshold == np.inf).any():
-        retried = splitter.best(*_within(stuck, members, nodes), sizes[stuck], every_axis[stuck])
-        for field in fields(Splits):
-            which = (slice(None), stuck) if field.name == "counts" else stuck
-            getattr(splits, field.name)[which] = getattr(retried, field.name)
+    # Ties are common in small nodes, so the order is shuffled even if every axis is tried.
+    axes = random.permuted(np.arange(D)[None].repeat(len(sizes), axis=0), axis=1)
+    splits = splitter.best(members, nodes, sizes, axes[:, :tried])
+    if tried < D and (stuck := ~splits.found).any():
+        retried = splitter.best(*_within(stuck, members, nodes), sizes[stuck], axes[stuck, tried:])
+        for part, replacement in zip(splits, retried, strict=True):
+            part[..., stuck] = replacement
     return splits

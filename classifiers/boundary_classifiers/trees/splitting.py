@@ -1,6 +1,7 @@
 """Finding the best split of many nodes at once."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -34,16 +35,21 @@ class Ranking:
         self.sorted_values = np.tile(np.take_along_axis(Z.T, self.order, axis=1).ravel(), trees)
         self.sorted_labels = np.tile(labels[self.order].ravel(), trees)
 
+    def thresholds(self, last_left: Indices, first_right: Indices) -> Array:
+        """Midway between the values at these positions."""
+        below, above = self.sorted_values[last_left], self.sorted_values[first_right]
+        middle = (below + above) / 2
+        return np.where(middle < above, middle, below)  # there may be no number between the two
 
-@dataclass(frozen=True)
-class Splits:
-    """For each of J nodes. Points with x[axis] ≤ threshold go left."""
 
+class Splits(NamedTuple):
+    """For each of J nodes."""
+
+    found: Mask  # (J,) if not, the node cannot be split and the rest means nothing
     axis: Indices  # (J,)
-    threshold: Array  # (J,) infinite if the node cannot be split
     last_left: Indices  # (J,) the position of the last member to go left
-    counts: Array  # (K, J, 2) the class weights on each side
-    sizes: Indices  # (J, 2) the number of members on each side
+    first_right: Indices  # (J,)
+    counts: Array  # (K, 2, J) the class weights on each side
 
 
 @dataclass(frozen=True)
@@ -53,23 +59,25 @@ class Splitter:
     criterion: str
     leaf_size: int
 
-    def best(self, members: Indices, nodes: Indices, sizes: Indices, axes: Indices) -> Splits:
-        """Member i is in node nodes[i]. Node j has sizes[j] members, and may split along any of axes[j] (A,).
+    def best(self, members: Indices, nodes: Indices, sizes: Indices, axes: Indices | None = None) -> Splits:
+        """Member i is in node nodes[i]. Node j has sizes[j] members, and may split along axes[j] (A,), or any axis.
 
         Of equally good splits the first wins: the first axis listed, then the lowest threshold.
         """
-        ranking, (J, A) = self.ranking, axes.shape
+        ranking, (n, D) = self.ranking, self.ranking.Z.shape
+        J, A = len(sizes), D if axes is None else axes.shape[1]
         # One sort lines up every node's members along each of its axes. Each such line-up is a `row`.
         bits = len(ranking.position).bit_length()
-        keys = ranking.position.take((axes.T * len(ranking.Z)).take(nodes, axis=1) + members)
+        along = np.arange(0, n * D, n)[:, None] if axes is None else (axes.T * n).take(nodes, axis=1)
+        keys = ranking.position.take(members + along)
         keys += np.arange(0, J * A << bits, 1 << bits).reshape(J, A).T.take(nodes, axis=1)
         keys = keys.ravel().astype(np.int32 if J * A << bits < 2**31 else np.int64)
         keys.sort()
-        positions = (keys & ((1 << bits) - 1)).astype(np.intp)
+        positions = np.bitwise_and(keys, (1 << bits) - 1, dtype=np.intp)
         values, labels = ranking.sorted_values.take(positions), ranking.sorted_labels.take(positions)
         lengths = sizes.repeat(A)
-        ends = lengths.cumsum() - 1
-        begins = self._stretches(values, labels, lengths, ends)
+        stops = lengths.cumsum()
+        begins = self._stretches(values, labels, lengths, stops)
         stretch, (cuts,) = begins[:-1].astype(np.intp).cumsum(), begins[1:].nonzero()
 
         # Running totals of each class's weight give both sides of every cut by subtraction.
@@ -77,7 +85,7 @@ class Splitter:
         running = np.bincount(labels * (len(cuts) + 1) + stretch, weights, ranking.classes * (len(cuts) + 1))
         running = running.reshape(ranking.classes, -1).cumsum(axis=1).astype(float, copy=False)
         bounds = np.zeros(J * A + 1, dtype=np.intp)  # row r has the cuts from bounds[r] up to bounds[r + 1]
-        bounds[1:] = stretch[ends]
+        bounds[1:] = stretch[stops - 1]
         at_bounds, tried = running.take(bounds, axis=1), bounds[1:] - bounds[:-1]
         sides = np.empty((ranking.classes, 2, len(cuts)))
         np.subtract(running[:, 1:], at_bounds[:, :-1].repeat(tried, axis=1), out=sides[:, 0])
@@ -93,25 +101,18 @@ class Splitter:
         (good,) = (remaining <= (least + rounding).repeat(bounds[A::A] - firsts)).nonzero()
         chosen = good[good.searchsorted(firsts)]
         cut = cuts[chosen]
-        row = keys[cut] >> bits
-        below, above = values[cut], values.take(cut + 1, mode="clip")
-        middle = (below + above) / 2
-        threshold = np.where(middle < above, middle, below)  # there may be no number between the two
-        threshold[least == np.inf] = np.inf
-        parts = np.empty((J, 2), dtype=np.intp)
-        parts[:, 1] = ends[row] - cut
-        parts[:, 0] = sizes - parts[:, 1]
-        return Splits(axes.take(row), threshold, positions[cut], sides.take(chosen, axis=2).transpose(0, 2, 1), parts)
+        last_left, first_right = positions[cut], positions.take(cut + 1, mode="clip")
+        return Splits(least < np.inf, last_left // n % D, last_left, first_right, sides.take(chosen, axis=2))
 
-    def _stretches(self, values: Array, labels: Indices, lengths: Indices, ends: Indices) -> Mask:
+    def _stretches(self, values: Array, labels: Indices, lengths: Indices, stops: Indices) -> Mask:
         """(len(values) + 1,): whether a cut is worth trying just before each member. So is each end of a row."""
-        allowed, starts = np.empty(len(values) + 1, dtype=bool), ends + 1
+        allowed = np.empty(len(values) + 1, dtype=bool)
         np.less(values[:-1], values[1:], out=allowed[1:-1])
         if self.leaf_size > 1:
-            to_right = ends.repeat(lengths) - np.arange(len(values))
+            to_right = stops.repeat(lengths) - np.arange(1, len(values) + 1)
             allowed[1:] &= (to_right >= self.leaf_size) & (to_right <= (lengths - self.leaf_size).repeat(lengths))
-        allowed[0] = allowed[starts] = True
+        allowed[0] = allowed[stops] = True
         # Impurity is concave, so a cut inside a run of one class never beats both the cuts beside it.
         allowed[1:-1] &= ~((labels[:-1] == labels[1:]) & allowed[:-2] & allowed[2:])
-        allowed[starts] = True
+        allowed[stops] = True
         return allowed
