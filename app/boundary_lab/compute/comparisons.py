@@ -66,6 +66,8 @@ class Comparisons:
         grid, evidence = sketch.field.thinned(2)
         scores = ghost.model.scores_on_grid(grid.xs, grid.ys)
         sketch.lines("pinned", boundary(grid, scores, 1e-11 * ghost.score_unit))
+        if not sketch.wants("disagreement"):
+            return
         then, now = _leads(ghost, scores), _leads(sketch.fit, sketch.fit.model.decide(evidence))
         # They agree where some class leads in both.
         both = [np.minimum(then[class_id], now[class_id]) for class_id in set(then) & set(now)]

@@ -26,8 +26,12 @@ def _settings(start: Document, end: Document, share: float) -> dict[str, float]:
     return settings
 
 
-def blend(start: Document, end: Document, share: float) -> Document:
-    """Points, numeric settings and the view go this share of the way. All else is already as in `end`."""
+def is_playback(start: Document, end: Document) -> bool:
+    return start.step != end.step and start.fit_inputs == end.fit_inputs
+
+
+def blend(start: Document, end: Document, share: float, steps: int = 0) -> Document:
+    """Points, numeric settings, the view and a timeline of `steps` go this share of the way. All else is as in `end`."""
     if share >= 1:
         return end
     between = end
@@ -39,6 +43,9 @@ def blend(start: Document, end: Document, share: float) -> Document:
         between = replace(
             between, focus=replace(end.focus, angle=float(_mixed(start.focus.angle, end.focus.angle, share)))
         )
+    if is_playback(start, end):
+        first, last = (min(steps if document.step is None else document.step, steps) for document in (start, end))
+        between = replace(between, step=round(float(_mixed(first, last, share**2))))  # most happens early
     if start.view != end.view:
         between = replace(between, view=View(*_mixed(astuple(start.view), astuple(end.view), share).tolist()))
     return between

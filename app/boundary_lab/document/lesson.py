@@ -19,6 +19,7 @@ class Controls:
     data: tuple[str, ...] = ()  # the generator's "size", "noise", "balance" and "seed"
     buttons: tuple[str, ...] = ()  # "sample", "pin" and "line"
     panel: bool = False  # show the tab that the Document's focus names
+    timeline: bool = True  # if the classifier has one
     tool: str = "add"
 
 

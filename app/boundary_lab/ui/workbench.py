@@ -70,6 +70,7 @@ class Workbench(QSplitter):
             left = every_tab = not presenter.active or presenter.swapped
         # The probe and the user's own line would mean little without their numbers.
         right = every_tab or bool(scene and scene.controls.panel) or focus.probe is not None or focus.cut is not None
+        self.timeline.offer(every_tab or scene is None or scene.controls.timeline)
         if (state := (scene is not None, left, right, every_tab, focus.tab)) == self._arranged:
             return
         self._arranged = state

@@ -19,7 +19,7 @@ from .controls import BUTTONS
 SWITCHES = [
     role
     for role in list(ROLES)[: list(ROLES).index("true")]
-    if not ROLES[role].switch and role not in ("activation", "disagreement", "pinned")
+    if not ROLES[role].switch and role not in ("activation", "pinned")
 ]
 
 
@@ -50,6 +50,7 @@ class ControlMenu(QMenu):
         for name, tool in TOOLS.items():
             self._tick(tools, tool.title, controls.tool == name, replace(controls, tool=name))
         self._tick(self, "The Right-Hand Tab", controls.panel, replace(controls, panel=not controls.panel))
+        self._tick(self, "The Timeline", controls.timeline, replace(controls, timeline=not controls.timeline))
 
     def _list(self, title: str, field: str, options: Mapping[str, str]) -> None:
         menu, controls = self.addMenu(title), self._scene().controls

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QFont
-from PySide6.QtWidgets import QFrame, QMenu, QToolButton, QWidget
+from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtGui import QFont, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QApplication, QFrame, QMenu, QToolButton, QWidget
 
+from .. import theme
+from ..guard import guarded
 from ..panels.classifier import ClassifierPanel
 from ..panels.error_line import ErrorLine
 from ..panels.prose import Prose
@@ -26,9 +28,10 @@ from ..session import Session
 from .controls import SceneControls
 from .runner import Runner
 
-BODY = 1.12  # the size of the words, against the window's other text
+SIZES = (1.3, 1.2, 1.1, 1.0, 0.9)  # of the words, against the window's other text
 
 
+@guarded
 class LessonPanel(QWidget):
     def __init__(
         self, session: Session, runner: Runner, draw_line: Callable[[], None], explain: Callable[[], None]
@@ -40,9 +43,9 @@ class LessonPanel(QWidget):
 
         self.title = plain_label(style="heading")
         font = QFont(self.title.font())
-        font.setPointSizeF(font.pointSizeF() * 1.35)
+        font.setPointSizeF(font.pointSizeF() * 1.45)
         self.title.setFont(font)
-        self.text, self.task, self.question, self.answer = (Prose(BODY) for _ in range(4))
+        self.text, self.task, self.question, self.answer = (Prose() for _ in range(4))
         self.answer.setObjectName("answer")
         self.show_me = having(button("Show me", runner.show_outcome), toolTip="Do it for me (Enter)")
         self.reveal = having(button("", lambda: runner.show_answer(not runner.answer_shown)), toolTip="Enter")
@@ -107,7 +110,6 @@ class LessonPanel(QWidget):
         self.reveal.setVisible(bool(scene.answer))
         self._question_card.setVisible(bool(scene.question or scene.answer))
         self._show_controls()
-        self._show_answer()
         self.page.verticalScrollBar().setValue(0)
 
     def _show_controls(self) -> None:
@@ -123,6 +125,28 @@ class LessonPanel(QWidget):
         self._controls.addWidget(self.controls)
         layout = self.controls.layout()
         self._task_card.setVisible(bool(scene.task or scene.outcome or (layout and layout.count())))
+        self._fit_words()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_words()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._fit_words()
+
+    def _fit_words(self) -> None:
+        """As large as leaves room for the answer, since a clicker cannot scroll."""
+        page = self.page.widget()
+        if page and self.controls and self.isVisible():
+            self.controls.show()
+            self.answer.show()
+            for size in [1.0] if self.everything.isChecked() else SIZES[: None if theme.scale > 1 else -1]:
+                for prose in (self.text, self.task, self.question, self.answer):
+                    prose.magnify(size)
+                for _ in range(4):  # each pass carries new heights one level outwards
+                    QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+                if page.height() <= self.page.viewport().height():
+                    break
+        self._show_answer()
 
     def _show_answer(self) -> None:
         shown = self._runner.answer_shown

@@ -1,10 +1,11 @@
 """Every scene as a picture of the real window, without a display."""
 
+import sys
 import time
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QEventLoop
+from PySide6.QtCore import QEvent, QEventLoop, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from ...document.lesson import Lesson
@@ -28,6 +29,8 @@ def render_lessons(lessons: Mapping[str, Lesson], folder: Path, revealed: bool) 
     with blaming(folder):
         folder.mkdir(parents=True, exist_ok=True)
     ensure_application()
+    # Qt's offscreen platform remarks on each thing that it cannot do without a screen.
+    qInstallMessageHandler(lambda _kind, _context, text: "does not support" in text or print(text, file=sys.stderr))
     window = Window()
     try:
         window.autosave.stop()
@@ -45,6 +48,7 @@ def render_lessons(lessons: Mapping[str, Lesson], folder: Path, revealed: bool) 
                     write_atomically(path, png_bytes(window.grab().toImage()))
                 yield path
     finally:
+        qInstallMessageHandler(None)
         window.close()
         window.deleteLater()  # before the application goes, or Qt may crash on the way out
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

@@ -3,11 +3,11 @@
 from PySide6.QtCore import QEasingCurve, QObject, QVariantAnimation, Signal
 
 from ...document import Document
-from ...document.blend import blend
+from ...document.blend import blend, is_playback
 from ...document.lesson import Lesson, LessonScene
 from ..session import Session
 
-SHOWING_MS = 900
+SHOWING_MS, PLAYING_MS = 900, 4000
 
 
 class Runner(QObject):
@@ -21,7 +21,7 @@ class Runner(QObject):
         self.index = 0
         self.outcome_shown = self.answer_shown = False
         self._changed: dict[int, tuple[LessonScene, Document]] = {}  # by the scene's identity
-        self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=SHOWING_MS)
+        self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0)
         self._glide.setEasingCurve(QEasingCurve.Type.InOutQuad)
         self._glide.valueChanged.connect(self._glide_to)
         self._path: tuple[Document, Document] | None = None  # where the glide began, and its latest frame
@@ -87,6 +87,8 @@ class Runner(QObject):
             self._session.history.record("Show me", self._session.document, scene.outcome)
             self._path, self.outcome_shown = (self._session.document,) * 2, True
             self._glide.stop()
+            playing = is_playback(self._session.document, scene.outcome) and scene.outcome.step is None
+            self._glide.setDuration(PLAYING_MS if playing else SHOWING_MS)
             self._glide.start()
             self.revealed.emit()
 
@@ -94,7 +96,8 @@ class Runner(QObject):
         path, self._path, scene = self._path, None, self.scene
         # The user's own edit ends the glide.
         if path and scene and scene.outcome and self._session.document is path[1] and not self._session.in_gesture:
-            frame = blend(path[0], scene.outcome, share)
+            trace = self._session.scene.trace
+            frame = blend(path[0], scene.outcome, share, len(trace.numbers) if trace else 0)
             self._path = (path[0], frame) if share < 1 else None
             self._session.show(frame)
 

@@ -63,7 +63,8 @@ class SettingsForms(QWidget):
             if not isinstance(parameter, Priors | Costs) and (only is None or name in only)
         }
         if document.classifier not in self.forms:
-            defaults = document.entry.classifier().get_params()
+            # In a scene, a setting resets to the value that it came with.
+            defaults = document.entry.classifier().get_params() if only is None else document.values
             self.forms[document.classifier] = Form(self._session, own, defaults, edits.change_settings, only is None)
             self._layout.addWidget(self.forms[document.classifier])
         for classifier, form in self.forms.items():

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from boundary_classifiers import CATALOGUE
 
+from ...compute.sketch import is_shown
 from ...document import edits
 from ..session import Session
 from ..views.base import Framed, Studies
@@ -39,5 +40,5 @@ class ComparePanel(Panel):
         )
         self.erase_line.setVisible(document.guess is not None)
         self.guess.setVisible(document.guess is not None and classes == 2)
-        self.frame.offer(classes > 0)
+        self.frame.offer(classes > 0 and is_shown(document, "boundary"))  # or it would give away a guess
         self._empty.setVisible(not classes)

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QLabel
 
+from ...compute.sketch import is_shown
 from ..session import Session
 from . import report
 
@@ -17,4 +18,5 @@ class ErrorLine(QLabel):
     def _refresh(self) -> None:
         results = ("Training", self._session.scene.training), ("Test", self._session.scene.testing)
         texts = [f"{report.quiet(f'{name} error')} <b>{result.error:.1%}</b>" for name, result in results if result]
-        self.setText("&nbsp;&nbsp;&nbsp; ".join(texts))
+        hidden = not any(is_shown(self._session.document, role) for role in ("boundary", "regions"))
+        self.setText("&nbsp;" if hidden else "&nbsp;&nbsp;&nbsp; ".join(texts))

@@ -19,6 +19,7 @@ from PySide6.QtGui import (
     QTextOption,
 )
 from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QApplication
 
 from ...compute.typeset import EM, formula_svg
 from .. import theme
@@ -50,14 +51,20 @@ def formula_image(renderer: QSvgRenderer, size: QSizeF, box: QRectF, density: fl
 class Prose(Report):
     def __init__(self, size: float = 1.0) -> None:
         super().__init__()
-        font = QFont(self.font())
-        font.setPointSizeF(font.pointSizeF() * size)
-        self.setFont(font)
+        self.markup, self._set_for = "", (0, 0.0)
+        self.magnify(size)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setWordWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setUndoRedoEnabled(False)
-        self.markup, self._set_for = "", (0, 0.0)
+
+    def magnify(self, size: float) -> None:
+        """Against the window's other text."""
+        font = QApplication.font()
+        font.setPointSizeF(font.pointSizeF() * size)
+        if font != self.font():
+            self.setFont(font)
+            self._set()
 
     def show_text(self, text: str) -> None:
         if text != self.markup:

@@ -22,6 +22,7 @@ class Timeline(QWidget):
         super().__init__()
         self._session = session
         self._trace: Trace | None = None
+        self._wanted = True
         self._clock = QTimer(self)
         self._clock.timeout.connect(self._tick)
         self.first, self.back = (
@@ -86,6 +87,11 @@ class Timeline(QWidget):
             self._clock.start() if playing else self._clock.stop()
             self.play.setIcon(theme.icon("pause" if playing else "play"))
 
+    def offer(self, wanted: bool) -> None:
+        if wanted != self._wanted:
+            self._wanted = wanted
+            self._refresh()
+
     def pause(self) -> None:
         self._set_playing(False)
 
@@ -125,7 +131,7 @@ class Timeline(QWidget):
 
     def _refresh(self) -> None:
         scene, previous = self._session.scene, self._trace
-        self._trace = trace = scene.trace
+        self._trace = trace = scene.trace if self._wanted else None
         self.setVisible(trace is not None)
         if trace is None:
             self._set_playing(False)

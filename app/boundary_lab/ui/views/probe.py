@@ -7,7 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QByteArray, QRectF, QSizeF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from boundary_classifiers.explanation import Row
 from boundary_classifiers.notes import number, vector
@@ -106,6 +106,8 @@ class SliceView(StudyView):
         self._charts = [(plain_label(style="quiet"), chart()) for _ in range(2)]
         caption = plain_label("Along the arrow. Dashed: the boundary.", "quiet")
         self.setLayout(column(*(part for pair in self._charts for part in pair), caption, spacing=1))
+        for _, plot in self._charts:
+            plot.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)  # so that they share equally
 
     def study(self, document: Document) -> SliceStudy | None:
         cut = self.session.document.focus.cut
