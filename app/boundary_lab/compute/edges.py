@@ -5,20 +5,28 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 from contourpy import LineType, contour_generator
 
-from boundary_classifiers import Classifier, facts, progress
+from boundary_classifiers import facts, progress
 from boundary_classifiers.arrays import Array, Indices, Mask
 from boundary_classifiers.base import winners
 
 from .curves import NOTHING, Grid, joined, simplified
+from .field import Field
+from .fitting import Fit
 
 MOST_REFINED = 30_000  # vertices; a longer boundary is too ragged for a fraction of a pixel to show
 
 
-def stepped_boundary(model: Classifier, steps: facts.Stepped, grid: Grid, scores: Array) -> Array:
-    """`scores` are the model's on the grid."""
-    if steps.cuts is None:
-        return _slanted(grid, winners(scores), lambda xy: winners(model.scores(xy).T))
-    return upright_boundary(grid, steps.cuts, model.scores_on_grid)
+def jumps_of(fit: Fit) -> facts.Stepped | None:
+    return next((fact for fact in fit.facts if isinstance(fact, facts.Stepped)), None)
+
+
+def boundary_of(fit: Fit, field: Field) -> Array:
+    """Any model's boundary, by the method that suits its scores."""
+    if (jumps := jumps_of(fit)) is None:
+        return field.boundary()
+    if jumps.cuts is None:
+        return _slanted(field.grid, winners(field.scores), lambda xy: winners(fit.model.scores(xy).T))
+    return upright_boundary(field.grid, jumps.cuts, fit.model.scores_on_grid)
 
 
 def upright_boundary(grid: Grid, cuts: Sequence[Array], scores_on: Callable[[Array, Array], Array]) -> Array:

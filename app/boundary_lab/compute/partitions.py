@@ -6,7 +6,7 @@ from boundary_classifiers import facts
 from boundary_classifiers.arrays import Array
 
 from .curves import Grid, segments
-from .edges import stepped_boundary, upright_boundary
+from .edges import boundary_of, upright_boundary
 from .roles import MOST_GROWTH
 from .sketch import MOST_SEGMENTS, Sketch
 from .voronoi import voronoi_edges
@@ -23,7 +23,7 @@ def cell_outline(tree: facts.Branching, node: int) -> Array:
 def draw_steps(fact: facts.Stepped, sketch: Sketch) -> None:
     if sketch.wants("boundary"):
         sketch.primitives[:] = [primitive for primitive in sketch.primitives if primitive.role != "boundary"]
-        sketch.lines("boundary", stepped_boundary(sketch.fit.model, fact, sketch.field.grid, sketch.field.scores))
+        sketch.lines("boundary", boundary_of(sketch.fit, sketch.field))
 
 
 def draw_voronoi(fact: facts.Voronoi, sketch: Sketch) -> None:

@@ -4,7 +4,17 @@ from functools import cache
 
 import numpy as np
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QHideEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import (
+    QColor,
+    QFocusEvent,
+    QFont,
+    QFontMetricsF,
+    QHideEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+)
 
 from boundary_classifiers.facts import Branching
 
@@ -36,7 +46,7 @@ class TreeView(StudyView):
         self._probe = session.document.focus.probe
         self._laid_out = Memo[dict[int, tuple[Place, QRectF]]]()
         self.setMouseTracking(True)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName(NAME)
         session.changed.connect(self._follow_probe)
 
@@ -125,6 +135,10 @@ class TreeView(StudyView):
 
     def leaveEvent(self, event: QEvent) -> None:
         self._light(None)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
+            self._light(next(iter(self.nodes()), None))
 
     def focusOutEvent(self, event: QEvent) -> None:
         self._light(None)
