@@ -124,7 +124,7 @@ class AdaBoost(Ensemble):
         always = f" always answers {self._names[answers[0]]}. It" if (answers == answers[0]).all() else ""
         return (
             f"Tree {count:,}{always} gets {error:.1%} of the weight wrong, so its say is α = {number(alpha)}. "
-            f"Its mistakes now weigh {number(math.exp(alpha))} times as much."
+            f"Its mistakes weigh {number(math.exp(alpha))}× as much."
         )
 
     def _explain(self, x: Array) -> Explanation:
