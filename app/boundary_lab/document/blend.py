@@ -31,7 +31,7 @@ def is_playback(start: Document, end: Document) -> bool:
 
 
 def blend(start: Document, end: Document, share: float, steps: int = 0) -> Document:
-    """Points, numeric settings, the view and a timeline of `steps` go this share of the way. All else is as in `end`."""
+    """Points, numeric settings, the view and a timeline of `steps` go this share of the way. The rest is `end`'s."""
     if share >= 1:
         return end
     between = end

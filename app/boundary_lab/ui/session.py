@@ -34,6 +34,7 @@ class Session(QObject):
         self._scene_source: Document | None = None
         self.validation: Assessment | None = None
         self.lagging = False  # the scene is noticeably older than the document
+        self.brief = False  # in a scene, the side panels keep their results but not their other controls
         self.selection = NO_ROWS
         self.active_class = document.classes[0].id
         self._highlights: dict[str, Sequence[Primitive]] = {}

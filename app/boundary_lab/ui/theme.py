@@ -142,6 +142,7 @@ QTabBar::tab {{ padding: 7px 6px; border: none; border-bottom: 2px solid transpa
 QTabBar::tab:selected {{ color: {c.ink}; border-bottom-color: {c.accent}; }}
 QTabBar::tab:selected:focus {{ background: {c.chosen}; }}
 QLabel#heading {{ font-weight: 600; }}
+QLabel#label {{ font-weight: 600; color: {c.accent}; }}
 QLabel#quiet {{ color: {c.muted}; }}
 QFrame#note {{ background: {c.note}; border: 1px solid {c.note_edge}; border-radius: 6px; }}
 QFrame#hint {{ background: {c.paper}; border: 1px solid {c.chosen_edge}; border-radius: 6px; }}

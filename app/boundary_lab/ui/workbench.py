@@ -74,6 +74,9 @@ class Workbench(QSplitter):
         if (state := (scene is not None, left, right, every_tab, focus.tab)) == self._arranged:
             return
         self._arranged = state
+        if window.session.brief != (brief := scene is not None and not every_tab):
+            window.session.brief = brief
+            window.session.scene_changed.emit()
         self._settings.setVisible(scene is None)
         if self.lesson_panel:
             self.lesson_panel.setVisible(scene is not None)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QFont, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QFrame, QMenu, QToolButton, QWidget
 
@@ -49,9 +49,9 @@ class LessonPanel(QWidget):
         self.answer.setObjectName("answer")
         self.show_me = having(button("Show me", runner.show_outcome), toolTip="Do it for me (Enter)")
         self.reveal = having(button("", lambda: runner.show_answer(not runner.answer_shown)), toolTip="Enter")
-        self._task_card = _card(row(plain_label("Try", "heading"), None, self.show_me), self.task, self._controls)
+        self._task_card = _card(row(plain_label("Try", "label"), None, self.show_me), self.task, self._controls)
         self._question_card = _card(
-            row(plain_label("Question", "heading"), None, self.reveal), self.question, self.answer
+            row(plain_label("Question", "label"), None, self.reveal), self.question, self.answer
         )
         page = QWidget()
         page.setLayout(column(self.title, self.text, self._task_card, self._question_card, None, margin=10, spacing=7))
@@ -139,6 +139,7 @@ class LessonPanel(QWidget):
         if page and self.controls and self.isVisible():
             self.controls.show()
             self.answer.show()
+            self.page.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)  # it would narrow the page
             for size in [1.0] if self.everything.isChecked() else SIZES[: None if theme.scale > 1 else -1]:
                 for prose in (self.text, self.task, self.question, self.answer):
                     prose.magnify(size)
@@ -146,6 +147,7 @@ class LessonPanel(QWidget):
                     QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
                 if page.height() <= self.page.viewport().height():
                     break
+            self.page.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         self._show_answer()
 
     def _show_answer(self) -> None:

@@ -40,5 +40,6 @@ class ComparePanel(Panel):
         )
         self.erase_line.setVisible(document.guess is not None)
         self.guess.setVisible(document.guess is not None and classes == 2)
-        self.frame.offer(classes > 0 and is_shown(document, "boundary"))  # or it would give away a guess
+        guessing = not is_shown(document, "boundary") or (self.session.brief and document.guess is not None)
+        self.frame.offer(classes > 0 and not guessing)  # or it would give the answer away
         self._empty.setVisible(not classes)

@@ -19,4 +19,4 @@ class ErrorLine(QLabel):
         results = ("Training", self._session.scene.training), ("Test", self._session.scene.testing)
         texts = [f"{report.quiet(f'{name} error')} <b>{result.error:.1%}</b>" for name, result in results if result]
         hidden = not any(is_shown(self._session.document, role) for role in ("boundary", "regions"))
-        self.setText("&nbsp;" if hidden else "&nbsp;&nbsp;&nbsp; ".join(texts))
+        self.setText(" " if hidden else "&nbsp;&nbsp;&nbsp; ".join(texts))

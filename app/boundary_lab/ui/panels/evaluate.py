@@ -34,6 +34,7 @@ class EvaluatePanel(Panel):
     def refresh(self) -> None:
         document = self.session.document
         section = document.focus.section if document.focus.section in SECTIONS else "errors"
+        self.chooser.setVisible(not self.session.brief)
         self.chooser.setCurrentIndex(list(SECTIONS).index(section))
         for name, part in (("errors", self.errors), ("tune", self.tuning), ("truth", self.truth)):
             part.setVisible(name == section)

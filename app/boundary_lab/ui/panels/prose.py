@@ -1,5 +1,6 @@
 """Paragraphs with bold terms and typeset mathematics. Nothing else in the text is markup."""
 
+import math
 import re
 
 from PySide6.QtCore import QByteArray, QRectF, QSizeF, Qt, QUrl
@@ -7,7 +8,7 @@ from PySide6.QtGui import (
     QColor,
     QFont,
     QFontInfo,
-    QFontMetricsF,
+    QFontMetrics,
     QImage,
     QPainter,
     QResizeEvent,
@@ -29,7 +30,7 @@ from .report import Report
 # As in Pandoc, an inline formula hugs its dollar signs and no digit follows, so prices stay prices.
 _DISPLAY = re.compile(r"\$\$(.+?)\$\$", re.DOTALL)
 _INLINE = re.compile(r"(?<!\\)\$(?!\s)([^$]+?)(?<![\s\\])\$(?!\d)|\*\*(?=\S)|(?<=\S)\*\*")
-_AT_LEAST = QTextBlockFormat.LineHeightTypes.MinimumHeight.value
+_EXACTLY = QTextBlockFormat.LineHeightTypes.FixedHeight.value
 LONGEST_FORMULA = 400
 
 
@@ -87,9 +88,8 @@ class Prose(Report):
             for paragraph in filter(None, map(str.strip, [part] if is_display else re.split(r"\n\s*\n", part))):
                 block = QTextBlockFormat()
                 block.setAlignment(Qt.AlignmentFlag.AlignHCenter if is_display else Qt.AlignmentFlag.AlignLeft)
-                block.setLineHeight(
-                    1.2 * self.fontMetrics().height(), _AT_LEAST
-                )  # so that formulas seldom widen a line
+                if not is_display:  # or each formula would push its line apart from the rest
+                    block.setLineHeight(round(1.2 * self.fontMetrics().height()), _EXACTLY)
                 if cursor.position():
                     block.setTopMargin(self.fontMetrics().height() / 2)
                     cursor.insertBlock(block)
@@ -100,6 +100,7 @@ class Prose(Report):
                 else:
                     self._add_paragraph(cursor, " ".join(paragraph.split()))
         cursor.endEditBlock()
+        self._fit(self.document().size())
 
     def _add_paragraph(self, cursor: QTextCursor, text: str) -> None:
         style, bold = QTextCharFormat(), False
@@ -120,19 +121,19 @@ class Prose(Report):
             return
         # The typeface for mathematics is small for its size.
         zoom = min(1.16 * QFontInfo(self.font()).pixelSize() / EM, max(self.width() - 4, 10) / box.width())
-        above, below, metrics = -box.top() * zoom, box.bottom() * zoom, QFontMetricsF(self.font())
-        # Qt either sets an image's foot at the depth of descenders, or centres it a quarter of an x above the line.
-        shallow = below <= metrics.descent() + 0.5
-        lift = metrics.xHeight() / 2
-        height = round(above + metrics.descent() + 0.5 if shallow else max(2 * above - lift, 2 * below + lift) + 0.5)
-        baseline = height - metrics.descent() if shallow else (height + lift) / 2
-        size = QSizeF(round(box.width() * zoom + 0.5), height)
-        place = QRectF(0, baseline - above, box.width() * zoom, box.height() * zoom)
-        picture, align = QTextImageFormat(), QTextCharFormat.VerticalAlignment
+        # Qt sets an image's foot at the depth of its font's descenders, so a large font leaves room for subscripts.
+        deep, picture = QFont(self.font()), QTextImageFormat()
+        deep.setPointSizeF(3 * deep.pointSizeF())
+        if not is_display:
+            picture.setFont(deep)
+            picture.setVerticalAlignment(QTextCharFormat.VerticalAlignment.AlignBaseline)
+        above = math.ceil(-box.top() * zoom)
+        below = math.ceil(box.bottom() * zoom) if is_display else QFontMetrics(deep).descent()
+        size = QSizeF(math.ceil(box.width() * zoom), above + below)
+        place = QRectF(0, above + box.top() * zoom, box.width() * zoom, box.height() * zoom)
         picture.setName(f"formula:{cursor.position()}")
         picture.setWidth(size.width())
         picture.setHeight(size.height())
-        picture.setVerticalAlignment(align.AlignBaseline if shallow else align.AlignMiddle)
         image = formula_image(renderer, size, place, self.devicePixelRatioF())
         self.document().addResource(QTextDocument.ResourceType.ImageResource, QUrl(picture.name()), image)
         cursor.insertImage(picture)

@@ -38,8 +38,9 @@ class TruthPanel(Panel):
         for role, check in self.switches.items():
             check.setVisible(known)
             check.setChecked(is_shown(document, role))
-        self.add.setVisible(bool(document.blobs))
-        self.place.setVisible(not document.blobs)
+        self.add.setVisible(bool(document.blobs) and not self.session.brief)
+        self.place.setVisible(not (document.blobs or self.session.brief))
+        self._about.setVisible(not self.session.brief)
         own = "Or place a Gaussian for each class, and draw the points from those."
         self._about.setText(
             "Drag the white handles to move, turn and stretch the Gaussians. The points follow."

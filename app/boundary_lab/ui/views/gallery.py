@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QMouseEvent, QPainter, QPaintEvent
 
 from boundary_classifiers import CATALOGUE
 
@@ -26,6 +26,7 @@ class GalleryView(StudyView):
         self.tiles: dict[str, Tile] = {}
         self._points = Layer()
         self.setToolTip("Training error, and cross-validated (CV) error. Click to choose a classifier.")
+        self.setAccessibleName("Every classifier on these points")
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         session.changed.connect(self.update)
 
@@ -78,13 +79,12 @@ class GalleryView(StudyView):
                 if tile is not None and tile.training_error is not None:
                     validated = "…" if tile.validated_error is None else f"{tile.validated_error:.{digits}%}"
                     errors = f"{tile.training_error:.{digits}%} (CV {validated})"
-                title = self.fontMetrics().elidedText(
-                    CATALOGUE[name].title, Qt.TextElideMode.ElideRight, int(cell.width())
-                )
                 painter.setPen(QColor(theme.colours.accent if chosen else theme.colours.ink))
-                painter.drawText(
-                    QRectF(0, area.height(), cell.width(), 99), Qt.AlignmentFlag.AlignHCenter, f"{title}\n{errors}"
-                )
+                for number, text in enumerate((CATALOGUE[name].title, errors)):
+                    line = self.fontMetrics().height()
+                    _paint_line(
+                        painter, text, self.font(), QRectF(0, area.height() + number * line, cell.width(), line)
+                    )
                 painter.setClipRect(area)
                 painter.fillRect(area, QColor(theme.colours.paper))
                 paint_primitives(painter, tile.primitives[:1] if tile else (), viewport, size, None)
@@ -94,3 +94,15 @@ class GalleryView(StudyView):
                 painter.setBrush(Qt.BrushStyle.NoBrush)
                 painter.drawRect(area)
                 painter.restore()
+
+
+def _paint_line(painter: QPainter, text: str, font: QFont, box: QRectF) -> None:
+    """Smaller type first, and an ellipsis only if that is not enough."""
+    font, width = QFont(font), QFontMetricsF(font).horizontalAdvance(text)
+    font.setPointSizeF(font.pointSizeF() * min(1, max(0.75, 0.95 * box.width() / width)))
+    painter.setFont(font)
+    painter.drawText(
+        box,
+        Qt.AlignmentFlag.AlignCenter,
+        QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, box.width()),
+    )

@@ -105,9 +105,13 @@ class SliceView(StudyView):
         self.section: Section | None = None
         self._charts = [(plain_label(style="quiet"), chart()) for _ in range(2)]
         caption = plain_label("Along the arrow. Dashed: the boundary.", "quiet")
-        self.setLayout(column(*(part for pair in self._charts for part in pair), caption, spacing=1))
-        for _, plot in self._charts:
+        layout = column(spacing=1)
+        for label, plot in self._charts:
             plot.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)  # so that they share equally
+            layout.addWidget(label)
+            layout.addWidget(plot, 1)
+        layout.addWidget(caption)
+        self.setLayout(layout)
 
     def study(self, document: Document) -> SliceStudy | None:
         cut = self.session.document.focus.cut
