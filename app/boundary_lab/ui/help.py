@@ -21,6 +21,10 @@ HEADINGS = {
     "strengths": "Strengths",
     "weaknesses": "Weaknesses",
 }
+PLUGIN = (
+    "This is a plug-in. Its predict method draws the boundary, and its constructor's arguments are the settings. "
+    "Give it predict_proba or decision_function for shading, and a steps generator for the timeline."
+)
 OTHER_KEYS = {
     "Classes": [("1 to 9, 0", "Pick or add a class")],
     "On the canvas": [("Arrows", "Pan, or move the selection"), ("Esc", "Cancel or deselect"), ("Tab", "Next control")],
@@ -47,6 +51,7 @@ class _Card(Panel):
         entry, card = self.session.document.entry, cards().get(classifier)
         self.window().setWindowTitle(f"{entry.title} – Boundary Lab")
         parts = [f"**{heading}.** {getattr(card, name)}" for name, heading in HEADINGS.items() if card]
+        parts = parts or [PLUGIN]
         self.prose.show_text("\n\n".join([f"**{entry.title}.** {entry.summary}", *parts]))
         self._lesson = card.lesson if card and card.lesson in course() else ""
         self.start.setVisible(bool(self._lesson))

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QLabel, QProgressBar, QPushButton, QStatusBar, QWi
 from boundary_classifiers.arrays import Array
 
 from . import theme
-from .panels.error_line import ErrorLine
 from .panels.widgets import ElidedLabel, having, icon_button
 from .session import Session
 
@@ -16,7 +15,7 @@ from .session import Session
 class StatusBar(QStatusBar):
     def __init__(self, session: Session) -> None:
         super().__init__(sizeGripEnabled=False)
-        self._session, self._hint = session, ""
+        self._hint = ""
         self.line = having(ElidedLabel(), indent=8, objectName="quiet")
         self.progress = having(QProgressBar(textVisible=False), accessibleName="Fitting")
         self.progress.setFixedSize(140, 12)
@@ -37,14 +36,13 @@ class StatusBar(QStatusBar):
         session.said.connect(self.say)
         session.refused.connect(self.complain)
 
-    def present(self, classes: QWidget, leave: Callable[[], None]) -> None:
+    def present(self, classes: QWidget, errors: QWidget, leave: Callable[[], None]) -> None:
         """Stand in for the toolbar too."""
         self._position.hide()
         self.insertWidget(0, classes)
         self.leave = icon_button("close", "Stop presenting (Esc)")
         self.leave.clicked.connect(leave)
-        self.errors = ErrorLine(self._session)
-        self.addPermanentWidget(self.errors)
+        self.addPermanentWidget(errors)
         self.addPermanentWidget(self.leave)
 
     def show_hint(self, hint: str) -> None:

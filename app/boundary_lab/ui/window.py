@@ -26,6 +26,7 @@ from .lessons.draft import Draft
 from .lessons.runner import Runner
 from .menus import Commands
 from .panels.data_sets import DataSets
+from .panels.error_line import ErrorLine
 from .panels.widgets import ENTER_KEYS, column
 from .session import NO_ROWS, Session
 from .status_bar import StatusBar
@@ -82,7 +83,7 @@ class Window(QMainWindow):
         self.bench = bench = Workbench(self)
         self.canvas, self.tabs, self.timeline = bench.canvas, bench.tabs, bench.timeline
         self.classifier_panel = bench.classifier_panel
-        self.canvas.magnification = theme.scale * (1.25 if presenting else 1)
+        self.canvas.magnify(theme.scale * (1.2 if presenting else 1))
         self._centre.addWidget(bench, 1)
         self.classes, self.status = ClassBar(self.session), StatusBar(self.session)
         self.data_sets: DataSets | None = None
@@ -93,7 +94,7 @@ class Window(QMainWindow):
         if self._toolbar:
             self.addToolBar(self._toolbar)
         else:
-            self.status.present(self.classes, self.presenter.toggle)
+            self.status.present(self.classes, ErrorLine(self.session, self.studies), self.presenter.toggle)
         self.canvas.viewport_changed.connect(self.fitter.refresh)
         self.canvas.viewport_changed.connect(self.studies.schedule)
         self.canvas.gesture_ended.connect(self._after_gesture)

@@ -10,6 +10,7 @@ from .canvas.tools import DRAW_LINE
 from .canvas.widget import Canvas
 from .guard import guarded
 from .panels.classifier import ClassifierPanel
+from .panels.error_line import asks_for_truth
 from .panels.tabs import Tabs
 from .panels.timeline import Timeline
 from .panels.widgets import column, having, scrolling
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from .lessons.panel import LessonPanel
     from .window import Window
 
-SIDE, WORDS = 18, 25  # the least widths of a panel and of a lesson's column, in lines of text
+SIDE, WORDS = 18, 22  # the least widths of a panel and of a lesson's column, in lines of text
 
 
 @guarded
@@ -36,7 +37,6 @@ class Workbench(QSplitter):
         self._split(self, [self._left, right], stretching=1)
         self._split(self._inner, [self.canvas, self.tabs], stretching=0)
         self._line = self.fontMetrics().height()
-        self.tabs.setMinimumWidth(SIDE * self._line)
         self._arranged: object = None
         session.changed.connect(self.arrange)
         window.runner.moved.connect(self.arrange)
@@ -60,7 +60,11 @@ class Workbench(QSplitter):
             from .lessons.panel import LessonPanel
 
             self.lesson_panel = LessonPanel(
-                window.session, window.runner, lambda: window.use_tool(DRAW_LINE), window.explain_classifier
+                window.session,
+                window.studies,
+                window.runner,
+                lambda: window.use_tool(DRAW_LINE),
+                window.explain_classifier,
             )
             self.lesson_panel.everything.toggled.connect(self.arrange)
             self._left.layout().addWidget(self.lesson_panel)  # type: ignore[union-attr]
@@ -69,7 +73,10 @@ class Workbench(QSplitter):
         else:
             left = every_tab = not presenter.active or presenter.swapped
         # The probe and the user's own line would mean little without their numbers.
-        right = every_tab or bool(scene and scene.controls.panel) or focus.probe is not None or focus.cut is not None
+        probing = focus.probe is not None or focus.cut is not None
+        # The true errors are only two numbers, which the lesson's column has room for.
+        wanted = scene is not None and scene.controls.panel and not asks_for_truth(window.session.document)
+        right = every_tab or wanted or probing
         self.timeline.offer(every_tab or scene is None or scene.controls.timeline)
         if (state := (scene is not None, left, right, every_tab, focus.tab)) == self._arranged:
             return
@@ -82,6 +89,7 @@ class Workbench(QSplitter):
             self.lesson_panel.setVisible(scene is not None)
         self._left.setMinimumWidth((WORDS if scene else SIDE) * self._line)
         self._left.setVisible(left)
+        self.tabs.setMinimumWidth((SIDE - 2 * window.session.brief) * self._line)
         self.tabs.setVisible(right)
         self.tabs.tabBar().setVisible(every_tab)
         if self.lesson_panel:  # the Model tab says the same, and so does the presenter's bar
@@ -89,11 +97,12 @@ class Workbench(QSplitter):
         self.set_widths()
 
     def set_widths(self) -> None:
-        preferences, left, right = self._window.preferences, float(SIDE), float(SIDE)
+        preferences, left, right = self._window.preferences, float(SIDE), SIDE - 2.0 * self._window.session.brief
         if self._ordinary:
             left, right = preferences.left, preferences.right
         elif self._window.runner.scene:
-            left = WORDS + 3 * self.tabs.isHidden()
+            spare = self.width() / self._line - WORDS - SIDE * self.tabs.isVisibleTo(self)
+            left = WORDS + min(max(spare - 42, 0), 7)  # as wide as the canvas can afford
         left, right = (round(lines * self._line) if 0 <= lines <= 200 else 0 for lines in (left, right))
         self.setSizes([left, max(self.width() - left - 1, 1)])
         self._inner.setSizes([max(self.width() - left * self._left.isVisibleTo(self) - right - 2, 1), right])

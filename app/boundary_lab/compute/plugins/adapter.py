@@ -51,6 +51,7 @@ class Adapter(Classifier):
     def _fit(self, Z: Array, labels: Indices) -> None:
         with self.described.source.blamed():
             self._model = self._fresh()
+            self._given = dict(getattr(self._model, "__dict__", {}))
             self._model.fit(np.array(Z, order="C"), labels.astype(int))
             method = next((m for m in ("predict_proba", "decision_function", "scores") if hasattr(self._model, m)), "")
         self._method = method or "predict"
@@ -103,10 +104,10 @@ class Adapter(Classifier):
         return softened(field) if self._method == "predict" else field
 
     def _facts(self) -> Iterator[Fact]:
-        """Its small public arrays and numbers, which is where a student looks first."""
+        """The small public arrays and numbers that it has learnt."""
         for name, value in list(getattr(self._model, "__dict__", {}).items()):
             numeric = isinstance(value, Real) or (isinstance(value, np.ndarray) and value.dtype.kind in "fi")
-            if numeric and not name.startswith("_") and name not in (*self.described.parameters, "classes_"):
+            if numeric and not name.startswith("_") and name != "classes_" and value is not self._given.get(name):
                 numbers = np.squeeze(np.asarray(value, dtype=float))
                 if 0 < numbers.size <= 10 and numbers.ndim <= 2 and not isinstance(value, bool):
                     yield Quantity(name, numbers)

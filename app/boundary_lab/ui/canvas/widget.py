@@ -42,9 +42,7 @@ class Canvas(Plot):
     def __init__(self, session: Session) -> None:
         super().__init__(self._paint)
         self._session = session
-        font = QFont(self.font())
-        font.setPointSizeF(font.pointSizeF() / theme.scale)  # the magnification makes up for it
-        self._picture = Picture(font)
+        self._picture = Picture(self.font())
         self.magnification = 1.0  # screen pixels for each of the picture's own
         self._units = session.document.axis_units
         self._viewport: tuple[object, Viewport] = (None, Viewport(session.document.view, 1, 1))
@@ -80,6 +78,12 @@ class Canvas(Plot):
     @property
     def in_gesture(self) -> bool:
         return self._gesture is not None
+
+    def magnify(self, factor: float) -> None:
+        """Enlarge points and lines. Text keeps the size of the window's."""
+        font = QFont(self.font())
+        font.setPointSizeF(font.pointSizeF() / factor)
+        self._picture, self.magnification = Picture(font), factor
 
     def use_tool(self, tool: tools.Tool) -> None:
         self._finish()

@@ -25,6 +25,7 @@ from ..panels.widgets import (
     scrolling,
 )
 from ..session import Session
+from ..views.base import Studies
 from .controls import SceneControls
 from .runner import Runner
 
@@ -34,7 +35,12 @@ SIZES = (1.3, 1.2, 1.1, 1.0, 0.9)  # of the words, against the window's other te
 @guarded
 class LessonPanel(QWidget):
     def __init__(
-        self, session: Session, runner: Runner, draw_line: Callable[[], None], explain: Callable[[], None]
+        self,
+        session: Session,
+        studies: Studies,
+        runner: Runner,
+        draw_line: Callable[[], None],
+        explain: Callable[[], None],
     ) -> None:
         super().__init__()
         self._session, self._runner, self._draw_line, self._explain = session, runner, draw_line, explain
@@ -76,7 +82,7 @@ class LessonPanel(QWidget):
         bar = row(self._lesson, self.back, self.contents, self.next, self.reset, self.everything, self.leave, spacing=0)
         bar.setStretch(0, 1)
         bar.setContentsMargins(10, 4, 4, 0)
-        self.errors = ErrorLine(session)
+        self.errors = ErrorLine(session, studies)
         self.setLayout(column(bar, self.page, self.errors, spacing=0))
         runner.moved.connect(self._show_scene)
         runner.revealed.connect(self._show_answer)

@@ -1,22 +1,49 @@
-"""The errors in one line, for when the Model tab is out of sight."""
+"""The errors in one line, for when the tabs that give them are out of sight."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
 from ...compute.sketch import is_shown
+from ...compute.studies.truth import TrueErrors, TruthStudy
+from ...document import Document
 from ..session import Session
+from ..views.base import Studies, StudyView
 from . import report
+from .widgets import column
 
 
-class ErrorLine(QLabel):
-    def __init__(self, session: Session) -> None:
-        super().__init__()
-        self._session = session
-        self.setContentsMargins(10, 2, 10, 3)
+def asks_for_truth(document: Document) -> bool:
+    looking = (document.focus.tab, document.focus.section) == ("evaluate", "truth")
+    return looking and bool(document.recipe or document.blobs)
+
+
+class ErrorLine(StudyView):
+    def __init__(self, session: Session, studies: Studies) -> None:
+        super().__init__(session, studies)
+        self.label = QLabel(textFormat=Qt.TextFormat.RichText)
+        self.label.setContentsMargins(10, 2, 4, 3)
+        self.setLayout(column(self.label))
+        self._truth: TrueErrors | None = None
         session.scene_changed.connect(self._refresh)
         self._refresh()
 
+    def study(self, document: Document) -> TruthStudy | None:
+        return TruthStudy(document) if asks_for_truth(self.session.document) else None
+
+    def show_result(self, result: TrueErrors, study: TruthStudy) -> None:
+        self._truth = result
+        self._refresh()
+
     def _refresh(self) -> None:
-        results = ("Training", self._session.scene.training), ("Test", self._session.scene.testing)
-        texts = [f"{report.quiet(f'{name} error')} <b>{result.error:.1%}</b>" for name, result in results if result]
-        hidden = not any(is_shown(self._session.document, role) for role in ("boundary", "regions"))
-        self.setText(" " if hidden else "&nbsp;&nbsp;&nbsp; ".join(texts))
+        document, scene = self.session.document, self.session.scene
+        errors = {
+            name: result.error for name, result in (("Training", scene.training), ("Test", scene.testing)) if result
+        }
+        truth = self._truth if errors and asks_for_truth(document) else None
+        errors |= {"True": truth.model} if truth else {}
+        if not any(is_shown(document, role) for role in ("boundary", "regions")):
+            errors = {}  # they would be those of a model that is not in the picture
+        errors |= {"Bayes": truth.bayes} if truth else {}
+        noun = " error" * (len(errors) < 3)
+        parts = [f"{report.quiet(name + noun)} <b>{error:.1%}</b>" for name, error in errors.items()]
+        self.label.setText("&nbsp;&nbsp; ".join([report.quiet("Errors:")] * (not noun) + parts) or "&nbsp;")
