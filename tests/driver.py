@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QAbstractButton, QLabel, QScrollArea, QTabBar, QWidget
 
 from boundary_lab.compute.engine import Engine, Request
 from boundary_lab.compute.scene import Lines
@@ -15,6 +15,22 @@ PLAIN, CONTROL, SHIFT = (getattr(Qt.KeyboardModifier, f"{name}Modifier") for nam
 def boundary_of(scene):
     lines = [item.xy for item in scene.primitives if isinstance(item, Lines) and item.role == "boundary"]
     return np.nan_to_num(np.vstack([np.empty((0, 2)), *lines])).round(7).tolist()
+
+
+def clipped(root):
+    """The text of each label or button that has too little room, and each page that is wider than its frame."""
+    found = []
+    for widget in filter(QWidget.isVisible, root.findChildren(QWidget)):
+        if isinstance(widget, QScrollArea):
+            short = widget.widget().width() > widget.viewport().width()
+        elif isinstance(widget, QLabel) and widget.wordWrap():
+            short = widget.heightForWidth(widget.width()) > widget.height() + 2
+        else:
+            is_plain = type(widget) is QLabel or isinstance(widget, QTabBar | QAbstractButton)
+            short = is_plain and widget.sizeHint().width() > widget.width() + 2
+        if short and not widget.objectName().startswith("qt_"):
+            found.append(widget.property("text") or widget)
+    return found
 
 
 class Driver:
@@ -124,6 +140,14 @@ class Driver:
     def use(self, title):
         self.choose(self.window.classifier_panel.chooser, title)
         return self.settle()
+
+    def present(self):
+        """As on a 1280×720 projector, whatever the size of the screen here."""
+        old = self.window.bench
+        self.key(Qt.Key.Key_F5)
+        self.wait(lambda: self.window.bench is not old and self.window.isFullScreen())
+        self.window.resize(1280, 720)
+        self.settle()
 
     def open_tab(self, title):
         bar = self.window.tabs.tabBar()

@@ -1,5 +1,7 @@
 """Data that several test files share."""
 
+from pathlib import Path
+
 import numpy as np
 
 from boundary_lab.document import Recipe
@@ -44,3 +46,8 @@ def facts_of(model, kind):
 def rows_of(document):
     points = document.points
     return [(*xy, document.names.get(class_id)) for xy, class_id in zip(points.xy.tolist(), points.ids, strict=True)]
+
+
+def manual_plugin():
+    page = Path(__file__).parents[1] / "docs" / "plugins.md"
+    return page.read_text("utf-8").split("```python\n")[1].split("```")[0]

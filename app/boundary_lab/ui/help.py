@@ -42,7 +42,7 @@ OTHER_KEYS = {
 class _Card(Panel):
     def __init__(self, session: Session, start_lesson: Callable[[str], None]) -> None:
         super().__init__(session)
-        self.prose, self._lesson = Prose(1.08), ""
+        self.prose, self._lesson = Prose(1.15), ""
         self.start = button("", lambda: start_lesson(self._lesson))
         self.setLayout(column(self.prose, None, row(self.start, None), margin=14))
 

@@ -26,7 +26,7 @@ def reading_order(root: QWidget) -> list[QWidget]:
         if item in seen or (isinstance(item, QWidget) and (not item.isVisible() or item.window() is not root)):
             return
         seen.add(item)
-        if isinstance(item, QWidget) and _takes_tab(item):
+        if isinstance(item, QWidget) and takes_tab(item):
             found[item] = None
         for part in _parts(item):
             visit(part)
@@ -35,7 +35,7 @@ def reading_order(root: QWidget) -> list[QWidget]:
     return list(found)
 
 
-def _takes_tab(widget: QWidget) -> bool:
+def takes_tab(widget: QWidget) -> bool:
     if isinstance(widget, QScrollArea) and not widget.verticalScrollBar().isVisible():
         return False
     return bool(widget.focusPolicy() & Qt.FocusPolicy.TabFocus) and widget.isEnabled() and widget.focusProxy() is None

@@ -5,10 +5,8 @@ import gc
 import os
 import signal
 import sys
-import traceback
 from argparse import Namespace
 from pathlib import Path
-from types import TracebackType
 
 from ..compute.process import WorkerProcess
 
@@ -72,13 +70,7 @@ def _run(worker: WorkerProcess, options: Namespace) -> int:
 
     window = Window(worker, Preferences.load())
     application.aboutToQuit.connect(window.preferences.store)
-
-    def on_error(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-        sys.__excepthook__(kind, error, trace)
-        details = "".join(traceback.format_exception(error))
-        QTimer.singleShot(0, window, lambda: window.report_error(details))  # it may have come in mid-paint
-
-    sys.excepthook = on_error
+    sys.excepthook = window.catch
     window.show()
 
     def open_files() -> None:

@@ -117,7 +117,12 @@ def stronger(colour: QColor, percent: int) -> QColor:
 
 def _style_sheet() -> str:
     c, icon_side, knob = colours, round(16 * scale), 2 * round(7 * scale)
-    return f"""
+    # Fusion outlines these in a darker shade of the panel, which cannot be seen in the dark.
+    empty_boxes = f"""
+QCheckBox::indicator:unchecked {{ border: 1px solid {c.muted}; width: 12px; height: 12px; }}
+QRadioButton::indicator:unchecked {{ border: 1px solid {c.muted}; width: 12px; height: 12px; border-radius: 7px; }}
+"""
+    return f"""{empty_boxes * c.is_dark}
 QToolBar {{ border: none; border-bottom: 1px solid {c.rule}; padding: 3px 6px; spacing: 2px; background: {c.panel}; }}
 QToolBar::separator {{ background: {c.rule}; width: 1px; margin: 5px 6px; }}
 QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 3px; icon-size: {icon_side}px; }}

@@ -1,8 +1,11 @@
 """The main window: what lasts as long as it does, and the building of what is seen."""
 
+import sys
+import traceback
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
+from types import TracebackType
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
@@ -222,6 +225,12 @@ class Window(QMainWindow):
         from .lessons.builder import Builder
 
         self._open_dialog("builder", lambda: Builder(self, self.session, self.runner, self.draft))
+
+    def catch(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        """For `sys.excepthook`."""
+        sys.__excepthook__(kind, error, trace)
+        details = "".join(traceback.format_exception(error))
+        QTimer.singleShot(0, self, lambda: self.report_error(details))  # it may have come in mid-paint
 
     def report_error(self, details: str) -> None:
         """Each fault is shown once, as one in a paint would otherwise come back with every frame."""

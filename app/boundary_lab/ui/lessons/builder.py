@@ -6,7 +6,17 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QListWidget, QMenu, QPlainTextEdit, QPushButton, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QFormLayout,
+    QLineEdit,
+    QListWidget,
+    QMenu,
+    QPlainTextEdit,
+    QPushButton,
+    QSizePolicy,
+    QWidget,
+)
 
 from ...document.lesson import LONGEST_TEXT, MOST_SCENES, Controls, LessonScene
 from ..panels.widgets import button, column, having, icon_button, plain_label, row, scrolling, tip
@@ -28,6 +38,7 @@ class Builder(QDialog):
         self.scenes = having(QListWidget(), accessibleName="Scenes")
         self.scenes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.scenes.setMinimumHeight(5 * line)
+        self.scenes.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         self.scenes.currentRowChanged.connect(self._show_scene)
         self.add = button("Add what the window shows", self._add)
         self.up, self.down = (
