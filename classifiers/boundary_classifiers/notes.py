@@ -31,7 +31,7 @@ STANDARDISE = Remedy("Standardise", {"standardise": True})
 def number(value: float, digits: int = 3) -> str:
     """A number for reading, with a true minus sign and no negative zero."""
     plain = 10**digits <= abs(value) < 1e7
-    return (f"{value:.0f}" if plain else f"{value + 0.0:.{digits}g}").replace("-", "−")
+    return (f"{value:.0f}" if plain else f"{value + 0.0:.{digits}g}").replace("-", "−").replace("inf", "∞")
 
 
 def vector(values: Any, digits: int = 3) -> str:

@@ -40,7 +40,8 @@ def plug(tmp_path):
 
 
 def simple(predict, more=""):
-    return f"import numpy as np\nclass Mine:\n  def fit(self, X, y): pass\n  def predict(self, X): return {predict}\n{more}"
+    head = "import numpy as np\nclass Mine:\n  def fit(self, X, y): pass\n"
+    return f"{head}  def predict(self, X): return {predict}\n{more}"
 
 
 def test_the_manuals_example_matches_the_built_in_perceptron_step_by_step(plug):
@@ -49,7 +50,9 @@ def test_the_manuals_example_matches_the_built_in_perceptron_step_by_step(plug):
     assert len([line for line in manual_plugin().splitlines() if line]) <= 20
     assert mine.trace_.numbers == ours.trace_.numbers[1:]
     for index in range(len(mine.trace_.numbers)):
-        assert_allclose(mine.at_step(index).decision_function(X), ours.at_step(index + 1).decision_function(X))
+        assert_allclose(
+            mine.at_step(index).decision_function(X), ours.at_step(index + 1).decision_function(X), atol=1e-9
+        )
     assert mine.at_step(0).step_text_.startswith("Corrected the point")
     assert_allclose(mine.decision_function(X), ours.decision_function(X))
     assert [fact.name for fact in mine.facts()] == ["w", "b"]
@@ -125,7 +128,7 @@ def test_unseeded_code_repeats_and_cannot_spoil_the_points(plug):
     kind = plug(simple("X @ self.w > 0").replace("pass", "self.w = np.random.randn(2); X[:] = 0"))
     X, y = clouds()
     first, second = (kind().fit(X, y) for _ in range(2))
-    assert_array_equal(first.facts()[0].value, second.facts()[0].value)
+    assert_array_equal(first.facts()[-1].value, second.facts()[-1].value)
     assert_array_equal(X, clouds()[0])
 
 

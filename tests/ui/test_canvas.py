@@ -212,3 +212,9 @@ def test_a_thinned_crowd_of_lines_says_so(lab):
     scene = lab.load(replace(generate(Recipe(size=12_000)), classifier="fisher"))
     assert sum(len(p.xy) // 3 for p in scene.primitives if p.role == "drop") == 2400
     assert "Projection (1 in 5)" in [entry.text for entry in legend_entries(lab.document, scene.primitives)]
+
+
+def test_the_field_covers_the_canvas_after_standardising(lab):
+    lab.load(edits.fit_view(edits.place_points(lab.document, slice(None), lab.document.points.xy * [4, 1])))
+    lab.push(lab.editor("standardise").check)
+    assert boundary_of(lab.settle()) == boundary_of(lab.cold_scene())

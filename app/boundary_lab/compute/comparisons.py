@@ -7,11 +7,13 @@ import numpy as np
 
 from boundary_classifiers import GenerativeClassifier, progress
 from boundary_classifiers.arrays import Array
+from boundary_classifiers.base import winners
 
 from ..document import Document, Points
 from ..document.truth import truth_of
 from .curves import Grid, joined
-from .field import boundary, with_best_rivals
+from .edges import boundary_of, jumps_of
+from .field import Field, boundary, with_best_rivals
 from .fitting import Fit
 from .memo import Memo
 from .scene import Markers
@@ -24,6 +26,8 @@ def _leads(fit: Fit, scores: Array) -> dict[int, Array]:
     """By class id: how far each class is ahead of its best rival, squashed so that two models compare."""
     if len(scores) == 1:
         return {int(fit.model.classes_[0]): np.ones_like(scores[0])}
+    if jumps_of(fit):  # ties fill whole areas, and a lead's size says nothing about where it ends
+        scores = 1.0 * np.equal.outer(np.arange(len(scores)), winners(scores))
     leads = (np.arcsinh((score - rival) / fit.score_unit) for score, rival in with_best_rivals(scores))
     return dict(zip(fit.model.classes_.tolist(), leads, strict=True))
 
@@ -59,13 +63,16 @@ class Comparisons:
             grid, size = sketch.coarse_grid, len(document.training_rows)
             inputs = source, size, document.seed, document.classifier, document.values, document.classes
             fits = self._resampled.get(inputs, lambda: list(_fresh_fits(document)))
-            sketch.lines("resample", joined(boundary(grid, fit.model.scores_on_grid(grid.xs, grid.ys)) for fit in fits))
+            sketch.lines(
+                "resample", joined(boundary_of(fit, Field.of(fit.model, grid, fit.score_unit)) for fit in fits)
+            )
 
     def _draw_pinned(self, sketch: Sketch, pinned: Document) -> None:
         ghost = self._pinned.get((pinned.fit_inputs, pinned.step), lambda: Fit.of(pinned).at_step(pinned.step))
         grid, evidence = sketch.field.thinned(2)
-        scores = ghost.model.scores_on_grid(grid.xs, grid.ys)
-        sketch.lines("pinned", boundary(grid, scores, 1e-11 * ghost.score_unit))
+        field = Field.of(ghost.model, grid, ghost.score_unit)
+        scores = field.scores
+        sketch.lines("pinned", boundary_of(ghost, field))
         if not sketch.wants("disagreement"):
             return
         then, now = _leads(ghost, scores), _leads(sketch.fit, sketch.fit.model.decide(evidence))

@@ -14,6 +14,7 @@ from . import overlays
 from .assessment import Assessment
 from .comparisons import Comparisons
 from .curves import Grid
+from .edges import boundary_of
 from .field import Field
 from .fitting import Fit, cross_validate
 from .memo import Memo
@@ -63,7 +64,7 @@ class Engine:
         if sketch.wants("regions"):
             sketch.primitives.append(field.regions(fit.model.classes_))
         if sketch.wants("boundary"):
-            sketch.lines("boundary", field.boundary())
+            sketch.lines("boundary", boundary_of(fit, field))
         for fact in fit.facts:
             overlays.draw(fact, sketch)
         self._comparisons.draw(sketch)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from boundary_classifiers import CATALOGUE, Classifier, cross_predict
+from boundary_classifiers import Classifier, cross_predict
 from boundary_classifiers.arrays import Indices
 from boundary_classifiers.facts import Fact
 
@@ -21,7 +21,7 @@ def unfitted_model(document: Document) -> Classifier:
         settings["priors"] = tuple(np.array(settings["priors"])[present].tolist())
     if settings.get("costs") is not None:
         settings["costs"] = tuple(map(tuple, np.array(settings["costs"])[present][:, present].tolist()))
-    return CATALOGUE[document.classifier].classifier(**settings)
+    return document.entry.classifier(**settings)
 
 
 @dataclass(frozen=True, eq=False)

@@ -41,7 +41,6 @@ def draw(fact: object, sketch: Sketch) -> None:
     """Quantities have no picture: they go to the Model panel."""
 
 
-draw.register(partitions.draw_steps)
 draw.register(partitions.draw_voronoi)
 draw.register(partitions.draw_splits)
 draw.register(partitions.draw_member)

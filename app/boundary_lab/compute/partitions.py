@@ -6,7 +6,7 @@ from boundary_classifiers import facts
 from boundary_classifiers.arrays import Array
 
 from .curves import Grid, segments
-from .edges import boundary_of, upright_boundary
+from .edges import upright_boundary
 from .roles import MOST_GROWTH
 from .sketch import MOST_SEGMENTS, Sketch
 from .voronoi import voronoi_edges
@@ -18,12 +18,6 @@ def cell_outline(tree: facts.Branching, node: int) -> Array:
     """(5, 2): around the part of the plane that reaches this node."""
     low, high = np.clip(tree.frame.points(tree.nodes.cell(node, 2)), -FAR, FAR)
     return np.array([low, [high[0], low[1]], high, [low[0], high[1]], low])
-
-
-def draw_steps(fact: facts.Stepped, sketch: Sketch) -> None:
-    if sketch.wants("boundary"):
-        sketch.primitives[:] = [primitive for primitive in sketch.primitives if primitive.role != "boundary"]
-        sketch.lines("boundary", boundary_of(sketch.fit, sketch.field))
 
 
 def draw_voronoi(fact: facts.Voronoi, sketch: Sketch) -> None:

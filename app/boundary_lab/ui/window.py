@@ -315,6 +315,7 @@ class Window(QMainWindow):
             if not self.presenter.active:
                 self.preferences.geometry = self.saveGeometry()
             self.fitter.close()
+            self.studies.forget_views()
             self.studies.line.close()
             self.autosave.stop()
             if "plugins" in vars(self):

@@ -12,12 +12,12 @@ import numpy as np
 from boundary_classifiers import Classifier, ProbabilisticClassifier, progress
 from boundary_classifiers.arrays import Array, Indices, indicators
 from boundary_classifiers.base import winners
-from boundary_classifiers.facts import Fact, Quantity
+from boundary_classifiers.facts import Fact, Quantity, Stepped
 from boundary_classifiers.trace import Recorder, Trace
 
 from ...document.catalogue import PluginError
 from .describe import Description, Text
-from .sampling import refined_field, softened
+from .sampling import refined_field
 from .source import module_of, seed_everything
 
 MOST_STEPS = 100_000
@@ -56,14 +56,14 @@ class Adapter(Classifier):
             method = next((m for m in ("predict_proba", "decision_function", "scores") if hasattr(self._model, m)), "")
         self._method = method or "predict"
         self._run: list[tuple[Trace, list[tuple[Any, str]]]] = []  # filled on demand, and shared with at_step's copies
-        # The boundary is that of `predict`, so scores shade it only if they tell the same story.
         random, low, high = np.random.default_rng(0), Z.min(axis=0), Z.max(axis=0)
         places = np.vstack([Z[:: 1 + len(Z) // 200], random.uniform(low, high, (200, Z.shape[1]))])
-        predicted = winners(self._ask("predict", places))
         scores = self._ask(self._method, places)
-        if (scores[predicted, np.arange(len(places))] < scores.max(axis=0) - 1e-9 * np.ptp(scores)).any():
-            self._note(f"{method} does not always favour the class that predict gives, so only predict is drawn.")
+        favoured = (scores * self._ask("predict", places)).sum(axis=0) == scores.max(axis=0)
+        if favoured.mean() < 0.95:
+            self._note(f"{method} often favours another class than predict does, so only predict is drawn.")
             self._method = "predict"
+        self._jumps = self._method == "predict" or len(np.unique(scores[:, -200:], axis=1).T) < 150
 
     def _ask(self, method: str, Z: Array) -> Array:
         """(K, n) from one of the model's methods."""
@@ -96,15 +96,22 @@ class Adapter(Classifier):
         parts = []
         for start in range(0, len(Z), BATCH):
             progress.report(start / len(Z))
-            parts.append(self._ask(self._method, Z[start : start + BATCH]))
+            scores = votes = self._ask("predict", Z[start : start + BATCH])
+            if self._method != "predict":
+                # The boundary is that of predict. Where the scores tie or differ from it, its class just wins.
+                scores = self._ask(self._method, Z[start : start + BATCH])
+                best = scores.max(axis=0)
+                scores = np.where(votes, best + 1e-9 * (np.abs(best) + np.ptp(scores, axis=0)) + 1e-10, scores)
+            parts.append(scores)
         return np.hstack(parts)
 
     def _scores_on_grid(self, xs: Array, ys: Array) -> Array:
-        field = refined_field(self._scores, self.decide, xs, ys, self._Z)
-        return softened(field) if self._method == "predict" else field
+        return refined_field(self._scores, self.decide, xs, ys, self._Z)
 
     def _facts(self) -> Iterator[Fact]:
         """The small public arrays and numbers that it has learnt."""
+        if self._jumps:
+            yield Stepped()
         for name, value in list(getattr(self._model, "__dict__", {}).items()):
             numeric = isinstance(value, Real) or (isinstance(value, np.ndarray) and value.dtype.kind in "fi")
             if numeric and not name.startswith("_") and name != "classes_" and value is not self._given.get(name):

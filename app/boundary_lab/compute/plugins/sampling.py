@@ -53,10 +53,3 @@ def refined_field(
         if len(row):
             values[:, row, column] = scores(start + stride * step * np.column_stack([column, row]))
     return values[:, : len(ys), : len(xs)]
-
-
-def softened(votes: Array) -> Array:
-    """(K, r, c): blur by about a sample, so that the contour between bare labels is not a staircase."""
-    padded = np.pad(votes, ((0, 0), (1, 1), (1, 1)), mode="edge")
-    across = padded[:, :, :-2] + 2 * padded[:, :, 1:-1] + padded[:, :, 2:]
-    return np.asarray((across[:, :-2] + 2 * across[:, 1:-1] + across[:, 2:]) / 16)

@@ -13,6 +13,7 @@ from ...document import Document
 from ...document.catalogue import PluginError
 from ...document.model import Line
 from ..curves import Grid
+from ..edges import boundary_of
 from ..engine import Engine
 from ..field import Field
 from ..fitting import Fit, cross_validate
@@ -44,7 +45,7 @@ class GalleryStudy:
                 fit = Fit.of(document)
                 field = Field.of(fit.model, grid, fit.score_unit)
                 assert fit.training
-                primitives = (field.regions(fit.model.classes_), Lines("boundary", field.boundary()))
+                primitives = (field.regions(fit.model.classes_), Lines("boundary", boundary_of(fit, field)))
                 tiles[-1] = Tile(document.classifier, primitives, fit.training.error)
             yield tiles[-1]
         for index, (document, tile) in enumerate(zip(documents, tiles, strict=True)):

@@ -113,8 +113,10 @@ class Canvas(Plot):
     def _refresh(self, can_wait: bool = False) -> None:
         session = self._session
         if self._gesture is None:  # the axes must not shift under the hand
-            self._units = session.document.axis_units
+            before, self._units = self._units, session.document.axis_units
             self.label_axes(session.document)
+            if (before != self._units).any():  # the fitter heard of the edit first, and saw the old axes
+                self.viewport_changed.emit()
         self.show_viewport(self.current_viewport())
         if not can_wait:
             self._soon.stop()

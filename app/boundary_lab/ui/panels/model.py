@@ -98,8 +98,8 @@ class ModelPanel(Panel):
         document, scene = self.session.document, self.session.scene
         pointed = {"probe": document.focus.probe, "slice": document.focus.cut}
         self._offer_views({*scene.views, *(name for name, place in pointed.items() if place and scene.training)})
-        self.keep_support.setVisible(scene.support is not None)
-        self.suggestion.setVisible(scene.suggestion is not None)
+        self.keep_support.setVisible(scene.support is not None and not self.session.brief)
+        self.suggestion.setVisible(scene.suggestion is not None and not self.session.brief)
         self.suggestion.setText(scene.suggestion.title if scene.suggestion else "")
         results = ("Training error", scene.training), ("Test error", scene.testing)
         errors = report.table([report.error_row(title, result) for title, result in results if result])

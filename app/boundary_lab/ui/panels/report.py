@@ -84,6 +84,7 @@ class Report(QTextBrowser):
         self.document().setDocumentMargin(0)
         self.document().documentLayout().documentSizeChanged.connect(self._fit)
         self._html = ""
+        self.setAccessibleName("Results")
 
     def _fit(self, size: QSizeF) -> None:
         too_wide = size.width() > self.viewport().width() + 1

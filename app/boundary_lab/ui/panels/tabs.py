@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from ..canvas.tools import DRAW_LINE
 from .model import ModelPanel
-from .widgets import column, scrolling
+from .widgets import column, having, scrolling
 
 if TYPE_CHECKING:
     from ..window import Window
@@ -33,7 +33,9 @@ class Tabs(QTabWidget):
         name = self._session.document.focus.tab if self._session.document.focus.tab in TABS else TABS[0]
         if self._pages[name].layout() is None:
             panel = getattr(self, name)
-            self._pages[name].setLayout(column(panel if name == "points" else scrolling(panel)))
+            self._pages[name].setLayout(
+                column(panel if name == "points" else having(scrolling(panel), accessibleName=name.capitalize()))
+            )
         self.setCurrentIndex(TABS.index(name))
 
     @cached_property
