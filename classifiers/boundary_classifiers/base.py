@@ -55,6 +55,7 @@ class Classifier(ABC):
     ] = False
 
     _fits_one_class: ClassVar[bool] = False
+    resumable: ClassVar[bool] = False  # whether `fit` can make use of `after`
 
     @abstractmethod
     def _fit(self, Z: Array, labels: Indices) -> None: ...
@@ -91,8 +92,21 @@ class Classifier(ABC):
         """The size of a modest lead in score: the scale on which to judge confidence."""
         return 1.0
 
-    def fit(self, X: ArrayLike, y: ArrayLike, *, names: Mapping[Any, str] | None = None) -> Self:
-        """Learn from points X (n, D) and labels y (n,). `names` says what notes should call each label."""
+    def _resume(self, earlier: "Classifier") -> bool:
+        """Arrange for `_fit` to start from where the earlier fit ended, if that would help, and say whether it will.
+
+        Only for methods with a single optimum, where the start changes nothing but the time taken.
+        """
+        return False
+
+    def fit(
+        self, X: ArrayLike, y: ArrayLike, *, names: Mapping[Any, str] | None = None, after: "Classifier | None" = None
+    ) -> Self:
+        """Learn from points X (n, D) and labels y (n,). `names` says what notes should call each label.
+
+        `after` is another model, fitted before a few points were moved or appended. Some methods get to their
+        optimum sooner from there, and then set `resumed_`.
+        """
         self._fitted = False
         for name, parameter in declared(type(self)).items():
             given = getattr(self, name)
@@ -114,6 +128,7 @@ class Classifier(ABC):
         if len(self.classes_) == 1:
             self._note("There is only one class, so it wins everywhere. Add points of another class.")
         self._prepare()
+        self.resumed_ = after is not None and not self._trivial and self._resume(after)
         if not self._trivial:
             self._fit(self._Z, self._labels)
         self._fitted = True

@@ -1,13 +1,16 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from sklearn.base import clone
 from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.svm import SVC, NuSVC
 
 import boundary_classifiers as bc
 from boundary_classifiers.facts import ActiveSamples, Quantity, Segments, SupportSet
-from boundary_classifiers.numerics.lattice import Lattice
+from boundary_classifiers.numerics.banded import solve_banded
+from boundary_classifiers.numerics.lattice import Lattice, Tiles
+from boundary_classifiers.svm import newton
 from boundary_classifiers.svm import solver as solving
 from boundary_classifiers.svm.gram import TooLargeError
 from boundary_classifiers.svm.kernels import PolynomialKernel, RBFKernel, low_rank_features
@@ -215,3 +218,64 @@ def test_many_points_with_few_support_vectors_converge():
     y = random.integers(0, 4, 40_000)
     X = random.normal(0, 0.4, (40_000, 2)) + np.array([[0, 4.5], [3, 4.5], [6, 0], [6, 4.5]])[y]
     assert not bc.SVM(kernel="poly").fit(X, y).notes_
+
+
+@pytest.mark.parametrize("sigma", [0.03, 0.2, 5])
+def test_tiled_sums_are_exact_to_rounding(sigma):
+    Z, kernel = moons(1500)[0], RBFKernel(sigma)
+    weights = np.random.default_rng(0).normal(size=1500) * (Z[:, 0] > 0)
+    sums = Tiles(Lattice.covering(sigma, Z, most=1e6), Z).sums(weights)
+    assert_allclose(sums, kernel(Z, Z) @ weights, rtol=0, atol=1e-11)
+
+
+@pytest.mark.parametrize(("sigma", "ridge"), [(0.02, 1), (0.1, 1e-3), (0.3, 1e-6), (9, 1e-6)])
+def test_banded_elimination_solves_even_an_ill_conditioned_system(sigma, ridge):
+    Z = moons(700)[0]
+    Z = Z[np.argsort(Z[:, 0])]
+    K, right = RBFKernel(sigma)(Z, Z), np.random.default_rng(0).normal(size=(700, 2))
+    ends = np.searchsorted(Z[:, 0], Z[:, 0] + 9 * sigma)
+    solution = solve_banded(lambda rows, columns: K[rows, columns].copy(), ends, ridge, right)
+    assert_allclose(K @ solution + ridge * solution, right, atol=1e-5)
+
+
+@pytest.mark.parametrize("model", [bc.SVM(), bc.SVM(C=100), bc.SVM(sigma=0.15), bc.NuSVM(nu=0.55)])
+@pytest.mark.parametrize("size", [120, 900])
+def test_resuming_after_a_small_edit_reaches_the_cold_optimum_in_fewer_steps(model, size, monkeypatch):
+    searches, search = [], newton._search
+    monkeypatch.setattr(newton, "_search", lambda *arguments: searches.append(1) or search(*arguments))
+    X, y = moons(size)
+    earlier = clone(model).fit(X, y)
+    X[earlier.support_[0]] += 0.05
+    X, y = np.vstack([X, [0.5, 0.2]]), np.append(y, 1)
+    searches.clear()
+    resumed, steps = clone(model).fit(X, y, after=earlier), len(searches)
+    cold = clone(model).fit(X, y)
+    assert resumed.resumed_
+    assert not cold.resumed_
+    assert steps < len(searches) - steps
+    assert_allclose(resumed.decision_function(X), cold.decision_function(X), atol=0.01)
+
+
+def test_resuming_with_many_classes():
+    X, y = clouds(4)
+    earlier = bc.SVM().fit(X, y)
+    X[0], y[1] = X[0] + 1, (y[1] + 1) % 4
+    resumed = bc.SVM().fit(X, y, after=earlier)
+    assert resumed.resumed_
+    assert_allclose(resumed.scores(X), bc.SVM().fit(X, y).scores(X), atol=0.01)
+
+
+def test_an_unrelated_model_is_not_resumed():
+    X, y = moons(100)
+    unrelated = [
+        bc.SVM(),
+        bc.SVM(C=2).fit(X, y),
+        bc.NuSVM().fit(X, y),
+        bc.SVM().fit(X[1:], y[1:]),
+        bc.SVM().fit(X, y + 1),
+        bc.SVM().fit(X[:, :1], y),
+    ]
+    for earlier in unrelated:
+        model = bc.SVM().fit(X, y, after=earlier)
+        assert not model.resumed_
+        assert (model.scores(X) == bc.SVM().fit(X, y).scores(X)).all()

@@ -25,6 +25,7 @@ class Dual:
     signs: Array  # (n,) y, ±1
     upper: float
     share: float | None = None  # for the ν-SVM, each class's Σα = νn/2
+    held: Array | float = 0.0  # (G,) the part of each group's sum that points outside this problem supply
 
     @cached_property
     def targets(self) -> Array:
@@ -38,7 +39,7 @@ class Dual:
     @cached_property
     def sums(self) -> Array:
         """(G,) Σβ in each group."""
-        return np.zeros(1) if self.share is None else np.array([self.share, -self.share])
+        return np.array([0.0] if self.share is None else [self.share, -self.share]) - self.held
 
     @cached_property
     def low(self) -> Array:
@@ -48,9 +49,19 @@ class Dual:
     def high(self) -> Array:
         return np.where(self.signs > 0, self.upper, 0.0)
 
-    def on(self, rows: Indices) -> "Dual":
-        """The problem on just these points, with β = 0 at the rest."""
-        return self if len(rows) == len(self.signs) else Dual(self.signs[rows], self.upper, self.share)
+    def on(self, rows: Indices, beta: Array) -> "Dual":
+        """The problem on just these points, with the rest held at their β."""
+        if len(rows) == len(self.signs):
+            return self
+        rest = beta.copy()
+        rest[rows] = 0
+        return Dual(self.signs[rows], self.upper, self.share, self.held + self.groups @ rest)
+
+    @property
+    def feasible(self) -> bool:
+        """Whether any β within the bounds has the right sums."""
+        room = np.minimum(self.sums - self.groups @ self.low, self.groups @ self.high - self.sums)
+        return bool(len(self.signs) and room.min() >= -1e-10 * self.upper)
 
     def start(self) -> Array:
         """A feasible β: each group's sum, heaped on its first points."""
@@ -78,6 +89,10 @@ class Dual:
             on_margin = residual[group & free]
             levels.append(float(np.mean(on_margin if len(on_margin) else [e for e in ends if np.isfinite(e)])))
         return (levels[0], 1.0) if self.share is None else (sum(levels) / 2, (levels[1] - levels[0]) / 2)
+
+    def margin(self, levels: Array) -> float:
+        """ρ, from each group's residual on its margin (G,)."""
+        return 1.0 if self.share is None else max(float(levels[1] - levels[0]) / 2, 1e-8)
 
     def tolerance(self, beta: Array, residual: Array) -> float:
         """The violation of the KKT conditions that is small enough."""

@@ -1,14 +1,15 @@
 """What Newton's method needs of a kernel matrix K, without holding all of a large one."""
 
-from collections.abc import Iterator
-from itertools import pairwise
-
 import numpy as np
 
 from .. import progress
 from ..arrays import Array, Indices, blocks
-from ..numerics import lattice
+from ..numerics.banded import solve_banded
+from ..numerics.lattice import Lattice, Tiles
+from .in_play import squares
 from .kernels import Kernel, RBFKernel, low_rank_features
+
+SMALL = 200  # a system up to this size is solved as it stands
 
 
 class TooLargeError(Exception):
@@ -18,85 +19,76 @@ class TooLargeError(Exception):
 class Gram:
     """The points Z (n, D) must be in order of their last coordinate."""
 
-    def __init__(self, kernel: Kernel, Z: Array, most_work: float, low_rank: bool = True) -> None:
-        self.most_work = most_work
-        self._kernel, self._Z = kernel, np.asfortranarray(Z)
-        self.low_rank = low_rank  # until found otherwise
-        self._whole: Array | None = None
-        grid = None
-        if isinstance(kernel, RBFKernel) and len(Z) > 600:
-            grid = lattice.Lattice.covering(kernel.sigma, Z, most=min(5 * len(Z) if len(Z) <= 4000 else np.inf, 2e5))
-        if grid is not None and len(Z) * sum(map(len, grid.nodes)) <= 40_000_000:
-            self._factors = [grid.factors(Z[start : start + 1024]) for start in range(0, len(Z), 1024)]
-        elif len(Z) <= 4000:
+    def __init__(self, kernel: Kernel, Z: Array, most_work: float, whole: Array | None = None) -> None:
+        self.kernel, self.points, self._most_work, self._whole = kernel, np.asfortranarray(Z), most_work, whole
+        self._tiles: Tiles | None = None
+        self._short: Array | None = None  # (n, r): K is nearly this times its transpose
+        self._too_short = [0]  # the values of r that have failed, shared with the parts
+        if whole is None and isinstance(kernel, RBFKernel) and len(Z) > 600:
+            grid = Lattice.covering(kernel.sigma, self.points, most=10 * len(Z) if len(Z) < 1000 else 5e5)
+            if grid is not None:
+                self._tiles = Tiles(grid, self.points)
+        if whole is None and self._tiles is None and len(Z) <= 4000:
             self._whole = np.empty((len(Z), len(Z)))
             for some in blocks(len(Z), len(Z)):
                 progress.report()
-                self._whole[some] = kernel(self._Z[some], self._Z)
+                self._whole[some] = kernel(self.points[some], self.points)
+
+    def on(self, rows: Indices) -> "Gram":
+        """The matrix of just these points, for solving with one ridge."""
+        if len(rows) == len(self.points):
+            part, self._short = self, None
         else:
+            whole = None if self._whole is None else self._block(rows, rows)
+            part = Gram(self.kernel, self.points[rows], self._most_work, whole)
+        if part._whole is None and part._tiles is None:
             raise TooLargeError
+        part._too_short = self._too_short
+        return part
 
-    def times(self, weights: Array, rows: Indices | None) -> Array:
-        """(K·weights)[rows], where None is every row."""
+    def times(self, weights: Array) -> Array:
+        """K·weights."""
         if self._whole is not None:
-            return (self._whole if rows is None else self._whole.take(rows, axis=0)) @ weights
-        table = lattice.spread(self._chosen(np.flatnonzero(weights), weights))
-        parts = self._factors if rows is None else (factors for factors, _ in self._chosen(rows, weights))
-        return np.concatenate([lattice.read(table, factors) for factors in parts])
-
-    def _chosen(self, rows: Indices, weights: Array) -> Iterator[tuple[lattice.Factors, Array]]:
-        pieces = np.split(rows, np.searchsorted(rows, np.arange(1024, len(self._Z), 1024)))
-        for (across, down), some in zip(self._factors, pieces, strict=True):
-            yield lattice.Factors(across.take(some % 1024, axis=0), down.take(some % 1024, axis=0)), weights[some]
+            return self._whole.dot(weights)
+        if self._tiles is not None:
+            return self._tiles.sums(weights)
+        return self.kernel.sums(self.points[weights != 0], weights[weights != 0], self.points)
 
     def _block(self, rows: Indices, columns: Indices) -> Array:
         if self._whole is not None:
             return self._whole.take(rows, axis=0).take(columns, axis=1)
-        block = self._kernel(np.asfortranarray(self._Z[rows]), np.asfortranarray(self._Z[columns]))
+        block = self.kernel(self.points.T.take(rows, axis=1).T, self.points.T.take(columns, axis=1).T)
         return np.maximum(block, 1e-30, out=block)  # or elimination would multiply its way down to subnormals
 
     def solve(self, rows: Indices, ridge: float, right: Array) -> Array:
         """(K[rows, rows] + ridge·I)⁻¹·right, closely enough for a Newton step."""
-        if len(rows) > 300 and self.low_rank and isinstance(self._kernel, RBFKernel):
-            # A wide kernel: K ≈ GᵀG for a short G, and Woodbury's identity applies.
-            most = min(len(rows) // 3, 800, 30_000_000 // len(rows))
-            error = max(ridge * min(0.05, 30 / len(rows)), 1e-14)
-            G = low_rank_features(self._kernel, np.asfortranarray(self._Z[rows]), error, most)
-            if G is not None:
-                return (right - G.T @ np.linalg.solve(G @ G.T + ridge * np.eye(len(G)), G @ right)) / ridge
-            self.low_rank = False
-        return self._solve_by_strips(rows, ridge, right)
+        m = len(rows)
+        if m <= SMALL:
+            system = self._block(rows, rows)
+            system.ravel()[:: m + 1] += ridge
+            return np.linalg.solve(system, right)
 
-    def _solve_by_strips(self, rows: Indices, ridge: float, right: Array) -> Array:
-        """Cut the points into strips wider than the kernel's reach. Then K is block tridiagonal."""
-        cuts = [0, len(rows)]
-        if isinstance(self._kernel, RBFKernel) and len(rows) > 200:
-            reach = self._kernel.sigma * np.sqrt(2 * np.log(1 + 1000 / ridge))
-            heights, cuts = self._Z[rows, -1], [0]
-            while cuts[-1] < len(rows):
-                cuts.append(max(int(np.searchsorted(heights, heights[cuts[-1]] + reach, "right")), cuts[-1] + 50))
-        strips = [slice(*ends) for ends in pairwise(cuts)]
-        sizes = np.diff(np.minimum(cuts, len(rows)))
-        if (sizes**3.0).sum() > self.most_work or sizes @ sizes > 3e7:
+        # A narrow kernel couples each point only to those at about its own height, so K is a band.
+        heights, reach = self.points[rows, -1], np.inf
+        if isinstance(self.kernel, RBFKernel):
+            reach = self.kernel.sigma * np.sqrt(2 * np.log(1 + m / ridge))
+        ends = np.searchsorted(heights, heights + reach, "right")
+        widths = ends - np.arange(m, dtype=float)
+
+        # A wide one has K ≈ GGᵀ for a short G, and Woodbury's identity applies.
+        if self._short is None and isinstance(self.kernel, RBFKernel):
+            most = int(min(0.7 * m, 1.5 * widths.mean(), 800, 3e7 / len(self.points)))
+            fewest = len(np.unique(squares(self.points[rows], self.kernel.sigma)))  # a column for each occupied square
+            if most > max(fewest, 1.5 * self._too_short[-1]):
+                error = max(ridge * min(0.05, 10 / m), 1e-14)
+                if (features := low_rank_features(self.kernel, self.points, error, most)) is None:
+                    self._too_short.append(most)
+                else:
+                    self._short = features.T.copy()
+        if self._short is not None:
+            G = self._short.take(rows, axis=0)
+            return (right - G @ np.linalg.solve(G.T @ G + ridge * np.eye(G.shape[1]), G.T @ right)) / ridge
+
+        if widths @ widths > self._most_work or widths.sum() > 1.5e7:
             raise TooLargeError
-
-        # Eliminate each strip from the next, then substitute back.
-        solution, couplings, carried = right.copy(), list[Array](), np.empty(0)
-        for strip, following in zip(strips, [*strips[1:], None], strict=True):
-            system = self._block(rows[strip], rows[strip])
-            system.flat[:: len(system) + 1] += ridge
-            if couplings:
-                system -= carried
-            if following is None:
-                solution[strip] = np.linalg.solve(system, solution[strip])
-                break
-            progress.report()
-            link = self._block(rows[strip], rows[following])
-            both = np.linalg.solve(system, np.hstack([solution[strip], link]))
-            solution[strip], coupling = np.hsplit(both, [right.shape[1]])
-            couplings.append(coupling)
-            carried = link.T @ coupling
-            solution[following] -= link.T @ solution[strip]
-        for (strip, following), coupling in reversed(list(zip(pairwise(strips), couplings, strict=True))):
-            solution[strip] -= coupling @ solution[following]
-        return solution
+        return solve_banded(lambda down, across: self._block(rows[down], rows[across]), ends, ridge, right)

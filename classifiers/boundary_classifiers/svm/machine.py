@@ -31,6 +31,7 @@ class Machine:
     beta: Array  # (m,) α·y
     bound: Mask  # (m,) α is at its upper limit
     bias: float
+    rho: float  # the dual's β are these times ρ, which is 1 but for the ν-SVM
     norm: float  # ‖w‖
     polynomial: Polynomial | None  # f itself, where the kernel's features are explicit
     objective: float  # the dual's value, which SMO raises
@@ -62,15 +63,24 @@ class Contest:
     def __init__(self, kernel: Kernel, Z: Array, rows: Indices, dual: Dual) -> None:
         self.kernel, self.rows, self.dual = kernel, rows, dual
         self.points = np.asfortranarray(Z[rows])
+        self.guess: Array | None = None  # (n,) a β to start from
         self.features: Array | None = None  # (P, n), centred: that only changes the bias, and keeps digits
         if isinstance(kernel, PolynomialKernel) and kernel.is_small(Z.shape[1]):
             features = kernel.features(self.points)
             self._centre = (features.min(axis=1) + features.max(axis=1)) / 2
             self.features = features - self._centre[:, None]
 
+    def start_from(self, earlier: Machine) -> None:
+        """Guess that each row keeps the α that it had in a machine fitted to much the same points."""
+        if not (earlier.converged and earlier.norm):
+            return
+        alpha = np.zeros(1 + max(self.rows.max(), earlier.rows.max()))
+        alpha[earlier.support] = np.where(earlier.bound, self.dual.upper, np.abs(earlier.beta) * earlier.rho)
+        self.guess = self.dual.signs * np.minimum(alpha[self.rows], self.dual.upper)
+
     def solve(self) -> Machine:
         if self.features is None:
-            return self.machine(solve_with_kernel(self.dual, self.kernel, self.points))
+            return self.machine(solve_with_kernel(self.dual, self.kernel, self.points, self.guess))
         return self.machine(solve_with_features(self.dual, self.features))
 
     def smo_steps(self, cached_rows: int) -> Iterator[Machine]:
@@ -126,6 +136,7 @@ class Contest:
             beta=beta[support] / rho,
             bound=np.abs(beta[support]) >= dual.upper,
             bias=bias / rho,
+            rho=rho,
             norm=float(np.sqrt(squared_norm)) / rho,
             polynomial=polynomial,
             objective=objective,

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -90,6 +90,8 @@ class SupportVectorClassifier(Classifier):
         ),
     ] = "auto"
 
+    resumable: ClassVar[bool] = True
+
     @abstractmethod
     def _contest(self, kernel: Kernel, rows: Indices, signs: Array) -> Contest: ...
 
@@ -103,6 +105,22 @@ class SupportVectorClassifier(Classifier):
     @property
     def _hard(self) -> bool:
         return False
+
+    def _resume(self, earlier: Classifier) -> bool:
+        if not (self.kernel == "rbf" and self.solver == "auto" and isinstance(earlier, type(self))):
+            return False
+        if not earlier.__sklearn_is_fitted__() or earlier.get_params() != self.get_params():
+            return False
+        if earlier.n_features_in_ != self.n_features_in_ or not np.array_equal(earlier.classes_, self.classes_):
+            return False
+        shared = min(len(earlier._Z), len(self._Z))
+        moves = self.frame_.inward(earlier.frame_.points(earlier._Z[:shared])) - self._Z[:shared]
+        same = np.abs(moves).max(axis=1) <= 1e-6 * np.ptp(self._Z)
+        same &= earlier._labels[:shared] == self._labels[:shared]
+        if same.sum() < 0.95 * max(len(earlier._Z), len(self._Z)):
+            return False
+        self._machines: list[Machine] = earlier._machines
+        return True
 
     def _fit(self, Z: Array, labels: Indices) -> None:
         kernel: Kernel = PolynomialKernel(1, 0)
@@ -128,8 +146,10 @@ class SupportVectorClassifier(Classifier):
             self._history = side_by_side(list(contests()))
             self._machines = list(self._history.values())[-1]
         else:
-            self._machines = []
+            earlier, self._machines = self._machines if self.resumed_ else None, []
             for index, contest in enumerate(contests()):
+                if earlier:
+                    contest.start_from(earlier[index])
                 with progress.part(index, len(self._sides)):
                     self._machines.append(self._solve(contest))
         self._note_outcome()

@@ -14,11 +14,10 @@ from .. import progress
 from ..arrays import Array, Indices
 from .dual import TOLERANCE, Dual
 from .gram import Gram
-from .kernels import Kernel
+from .in_play import FEW, first_players, neighbourhoods, newcomers
 
-MOST_ROUNDS = 60
+MOST_ROUNDS = 100
 MOST_STEPS = 40  # in one round
-FEW = 500  # up to this many points are simply all kept in play
 
 
 @dataclass
@@ -29,117 +28,141 @@ class _State:
     b: Array  # (G,)
 
 
-def newton(dual: Dual, kernel: Kernel, Z: Array) -> tuple[Array, Array, bool]:
-    """Returns β (n,), its residual (n,), and whether they are optimal.
+def newton(dual: Dual, whole: Gram, guess: Array | None = None) -> tuple[Array, Array, bool]:
+    """Returns β (n,), its residual (n,), and whether they are optimal. A good `guess` at β saves most rounds.
 
-    Most points end far from the margin with β = 0. So each round works only on the points that have a β, or that
-    are on the wrong side of their margin by more than the rounding accounts for.
+    Most points end far from the margin with β at a bound, so each round works only on those near it.
     """
-    n, size = len(Z), float(kernel.diagonal(Z).max()) or 1.0
+    n, size = len(dual.signs), float(whole.kernel.diagonal(whole.points).max()) or 1.0
+    places = neighbourhoods(whole.kernel, whole.points, dual.signs) if n > FEW else None
     counts = dual.groups.sum(axis=1)
     u = (dual.sums / counts) @ dual.groups
-    f = kernel.sums(Z, u, Z) if u.any() else np.zeros(n)
+    f = whole.times(u) if u.any() else np.zeros(n)
     state = _State(u, f, u.copy(), -(dual.groups @ f) / counts)
-    tau = min(np.sqrt(dual.upper / size), 30 / size) if dual.share is None else 3 / (np.ptp(f) + size)
-    active = np.arange(n) if u.any() else _sample(dual.signs)
-    # SMO takes over from systems that cost more than this. It is a good match only while C is small.
-    most_work = 1e9 * min(max(dual.upper * size, 1), 30)
-    gram = Gram(kernel, Z[active], most_work)
+    tau = 2.5 * (min(np.sqrt(dual.upper / size), 30 / size) if dual.share is None else 3 / (np.ptp(f) + size))
+    active = np.arange(n) if u.any() or n <= FEW else first_players(dual.signs)
+    if guess is not None and (dual.groups & dual.free(guess)).any(axis=1).all():
+        state = _resumed(dual, whole, guess, tau := 100 * tau)
+        if places is not None:
+            active, _ = _in_play(dual, state, guess.nonzero()[0], 0.01 * dual.margin(state.b), places)
 
     for _ in range(MOST_ROUNDS):
+        if (problem := dual.on(active, state.u)) is not dual and not problem.feasible:
+            problem, active = dual, np.arange(n)
         part = _State(state.u[active], state.f[active], state.centre[active], state.b)
-        steps, exact = _minimise(dual.on(active), gram, part, tau)
+        steps, exact = _minimise(problem, whole.on(active), part, tau)
         state.u[active], state.b = part.u, part.b
-        if len(active) == n:
-            state.f = part.f
-        else:
-            state.f = kernel.sums(Z[state.u != 0], state.u[state.u != 0], Z)
-        if exact and dual.solved(state.u, dual.targets - state.f):
+        state.f = part.f if len(active) == n else whole.times(state.u)
+        # How far the rounding lets a point stray from the optimality conditions.
+        rounding = float(np.abs(part.centre - state.centre[active]).max()) / tau
+        tolerance = TOLERANCE * dual.margin(state.b)
+        if exact and rounding < 2 * tolerance and dual.solved(state.u, dual.targets - state.f):
             return state.u, dual.targets - state.f, True
 
         if steps == MOST_STEPS:  # the corner was too sharp too soon
             tau /= 4
             continue
-        rounding = np.abs(part.centre - state.centre[active]).max() / tau
-        state.centre[active] = part.centre
-        sharper = min(tau * (3 if steps <= 10 else 2), 1e11 / size)
-        if n > FEW and dual.share is None:  # the ν-SVM needs enough points in play to reach its sums
-            active, more_waiting = _in_play(dual, state, active, rounding)
-            gram = Gram(kernel, Z[active], most_work, gram.low_rank)
-            sharper = tau if more_waiting else sharper
-        tau = sharper
+        state.centre[active], unsettled = part.centre, False
+        if places is not None:
+            active, unsettled = _in_play(dual, state, active, max(rounding, tolerance), places)
+        if rounding > tolerance / 2 and not unsettled:  # gently, which takes fewer steps in all than leaps do
+            tau = min(tau * (3 if steps <= 2 else 2), 1e11 / size)
     beta = np.clip(state.u, dual.low, dual.high)
-    return beta, dual.targets - kernel.sums(Z, beta, Z), False
+    return beta, dual.targets - whole.times(beta), False
 
 
-def _in_play(dual: Dual, state: _State, active: Indices, rounding: float) -> tuple[Indices, bool]:
-    """The points for the next round, and whether others are still waiting to join."""
-    shortfall = dual.signs * (dual.targets - state.f - state.b)
-    kept = (state.centre != 0) | (state.u != 0)
-    kept[active[shortfall[active] > -0.1 * rounding - 0.01]] = True
-    wanted = np.flatnonzero(~kept & (shortfall > 0.3 * max(rounding, TOLERANCE)))
-    # At most double, since fixing some of the newcomers often satisfies their neighbours.
-    every = 1 + len(wanted) // max(len(active), FEW)
-    kept[wanted[::every]] = True
-    return np.flatnonzero(kept), every > 1
+def _resumed(dual: Dual, whole: Gram, guess: Array, tau: float) -> _State:
+    """Start from the guess, with its free β changed so that their points are back on the margin."""
+    rows, u = dual.free(guess).nonzero()[0], guess.copy()
+    residual, excess = (dual.targets - whole.times(u))[rows], dual.groups @ u - dual.sums
+    du, b = _response(whole.on(rows), np.arange(len(rows)), dual.groups[:, rows] * 1.0, tau, residual, excess)
+    u[rows] += du
+    return _State(u, whole.times(u), guess.copy(), b)
 
 
-def _sample(signs: Array) -> Indices:
-    """About FEW points, evenly spaced within each class."""
-    every = -(-len(signs) // FEW)
-    return np.sort(np.concatenate([np.flatnonzero(signs == side)[::every] for side in (1, -1)]))
+def _in_play(dual: Dual, state: _State, active: Indices, rounding: float, places: Indices) -> tuple[Indices, bool]:
+    """The points for the next round, and whether the newcomers will change much."""
+    shortfall = dual.signs * (dual.targets - state.f - state.b @ dual.groups)
+    support = state.centre != 0
+    pull = np.where(support, -shortfall, shortfall)  # away from its bound, for a point that is at one
+    near = pull > -0.02 * rounding - 0.002 * dual.margin(state.b)
+    kept = dual.free(state.centre) | (state.u != state.centre) | (support & near)
+    kept[active] |= near[active]
+    waiting = np.flatnonzero(~kept & (pull > rounding / 4))
+    kept[new := newcomers(dual.signs * state.centre, waiting, pull, places)] = True
+    unsettled = pull[new].max(initial=0) > 2 * rounding or 0.3 * kept.sum() < len(new) < len(waiting) / 2
+    if unsettled:
+        kept[active] = True  # or the same points could leave and return for ever
+    return np.flatnonzero(kept), bool(unsettled)
 
 
 def _minimise(dual: Dual, gram: Gram, state: _State, tau: float) -> tuple[int, bool]:
     """Take Newton steps on the rounded problem, then move its centre. Returns how many, and if u is feasible."""
     low, high, groups = dual.low, dual.high, dual.groups.astype(float)
     u, centre = state.u, state.centre
-    unclipped = centre + tau * (dual.targets - state.f - state.b @ groups)
+    unclipped = centre + tau * (dual.targets - state.f - state.b.dot(groups))
     beta = np.minimum(np.maximum(unclipped, low), high)
-    for step in range(1, MOST_STEPS + 1):  # noqa: B007 - it is returned
+    for step in range(1, MOST_STEPS + 1):
         progress.report()
         free = beta == unclipped
-        rows, excess = free.nonzero()[0], groups @ beta - dual.sums
-
-        # At the optimum u = β. Step there, allowing for how the free β will respond.
-        gap = beta - u
-        du, members = gap.copy(), groups[:, rows]
-        stuck = ~members.any(axis=1)
-        db = np.zeros(len(groups))
-        if stuck.any() and np.abs(excess[stuck]).max() > 1e-9 * dual.upper:
+        gap, excess = beta - u, groups.dot(beta) - dual.sums
+        members = groups.take(rows := free.nonzero()[0], axis=1)
+        stuck = [not count for count in members.sum(axis=1).tolist()]
+        if sweeping := any(stuck) and np.abs(excess[stuck]).max() > 1e-9 * dual.upper:
             # With nothing free in a group there is no curvature to go by, so sweep its offset across the points.
-            du[:], db = 0, stuck * np.sign(excess) * (np.abs(unclipped).max() + dual.upper) / tau
-        elif len(rows):
-            solved = gram.solve(rows, 1 / tau, np.vstack([-gram.times(gap, rows), members]).T)
-            db = np.linalg.solve(members @ solved[:, 1:] + np.diag(stuck), members @ solved[:, 0] + excess)
-            du[rows] += solved[:, 0] - solved[:, 1:] @ db
-        df = gram.times(du, None)
-        change = df + db @ groups
-        descent = float(gap @ df + excess @ db)
-        length = _step_length(descent, float(du @ df), unclipped, beta, change, tau, low, high)
+            du, db = 0 * gap, np.sign(excess) * stuck * (np.abs(unclipped).max() + dual.upper) / tau
+        else:
+            # At the optimum u = β. Step there, allowing for how the free β will respond.
+            du = gap.copy()
+            response, db = _response(gram, rows, members, tau, -gram.times(gap)[rows], excess)
+            du[rows] += response
+        df, aim = gram.times(du), beta
+        change = df + db.dot(groups)
+        descent = float(gap.dot(df) + excess.dot(db))
+        length, unclipped, beta = _search(descent, float(du.dot(df)), unclipped, beta, change, tau, low, high)
         u += length * du
-        if arrived := length == 1 and (du.any() or not gap.any()):
-            np.copyto(u, beta, where=~free)  # which it equals, but for rounding
+        if arrived := length == 1 and not sweeping:
+            np.copyto(u, aim, where=~free)  # which it equals, but for rounding
         state.f += length * df
         state.b = state.b + length * db
-        unclipped -= (length * tau) * change
-        beta = np.minimum(np.maximum(unclipped, low), high)
-        if length > 0.5 and descent <= ((beta - centre) ** 2).sum() / tau + 1e-300:  # near enough for now
-            break
+        if length == 1 or (length > 0.5 and step >= 5):
+            moved = beta - centre
+            if length == 1 and np.abs(moved).max() < tau * TOLERANCE * dual.margin(state.b) / 2:
+                if step >= 10 or np.array_equal(free, beta == unclipped):  # this may be the last round, so finish it
+                    break
+            elif descent <= moved.dot(moved) / tau + 1e-300:  # near enough for now
+                break
     state.centre = beta
     within_bounds = arrived and (u >= low).all() and (u <= high).all()
-    return step, bool(within_bounds and np.abs(groups @ u - dual.sums).max() <= 1e-9 * np.abs(u).sum())
+    return step, bool(within_bounds and np.abs(groups.dot(u) - dual.sums).max() <= 1e-9 * np.abs(u).sum())
 
 
-def _step_length(
+def _response(
+    gram: Gram, rows: Indices, members: Array, tau: float, wanted: Array, excess: Array
+) -> tuple[Array, Array]:
+    """The changes in the free u (m,) and offsets (G,) that add `wanted` to the outputs and cancel each `excess`.
+
+    `members` (G, m) says which group each is in. The offset of a group with none stays put.
+    """
+    solved = gram.solve(rows, 1 / tau, np.concatenate([wanted[None], members]).T)
+    sums = members.dot(solved)
+    if len(members) == 1 and len(rows):
+        db = (sums[:, 0] + excess) / sums[0, 1]
+    else:
+        db = np.linalg.solve(sums[:, 1:] + np.diag(~members.any(axis=1)), sums[:, 0] + excess)
+    return solved[:, 0] - solved[:, 1:].dot(db), db
+
+
+def _search(
     descent: float, curvature: float, unclipped: Array, beta: Array, change: Array, tau: float, low: Array, high: Array
-) -> float:
-    """Where the slope along the step, which only ever rises, is nearly zero; at most 1."""
+) -> tuple[float, Array, Array]:
+    """The length, at most 1, at which the ever-rising slope is nearly zero; and `unclipped` and β there."""
     near, near_slope, far, far_slope, length = 0.0, -descent, 1.0, 0.0, 1.0
-    for _ in range(25 if descent > 0 else 0):
-        clipped = np.minimum(np.maximum(unclipped - (length * tau) * change, low), high)
-        slope = length * curvature - descent - float((clipped - beta) @ change)
-        if slope < 0.1 * descent and (length == 1 or slope > -0.1 * descent):
+    for attempt in range(26):
+        moved = unclipped - (length * tau) * change
+        clipped = np.minimum(np.maximum(moved, low), high)
+        slope = length * curvature - descent - float((clipped - beta).dot(change))
+        if descent <= 0 or attempt == 25 or (slope < 0.1 * descent and (length == 1 or slope > -0.1 * descent)):
             break
         # False position, halving the stale end's slope so that it cannot stall.
         if slope < 0:
@@ -147,4 +170,4 @@ def _step_length(
         else:
             far, far_slope, near_slope = length, slope, near_slope / (1 if length == 1 else 2)
         length = near + (far - near) * min(max(near_slope / (near_slope - far_slope), 0.05), 0.95)
-    return length
+    return length, moved, clipped

@@ -1,5 +1,6 @@
 """The quickest route to a two-class SVM's optimum."""
 
+from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ import numpy as np
 from .. import progress
 from ..arrays import Array, Indices
 from .dual import Dual
-from .gram import TooLargeError
+from .gram import SMALL, Gram, TooLargeError
 from .interior_point import interior_point
 from .kernels import Kernel
 from .newton import newton
@@ -32,19 +33,29 @@ def solve_with_features(dual: Dual, G: Array) -> Solution:
     return Solution(beta, dual.targets - unit * w @ G, unit * w, converged)
 
 
-def solve_with_kernel(dual: Dual, kernel: Kernel, Z: Array) -> Solution:
+def solve_with_kernel(dual: Dual, kernel: Kernel, Z: Array, guess: Array | None = None) -> Solution:
     """By Newton's method, unless its systems would be too large. SMO needs little memory whatever the size."""
+    if len(Z) > SMALL and Z.shape[1] == 2:
+        # Turning the plane changes no kernel. With the points in order along their long axis, K's band is narrowest.
+        Z = Z @ np.linalg.eigh(np.cov(Z.T))[1]
+    order = np.argsort(Z[:, -1], kind="stable")
+    dual, guess = replace(dual, signs=dual.signs[order]), None if guess is None else guess[order]
+    # SMO takes over from systems that cost more than this. It is a good match only while C is small.
+    gram = Gram(kernel, Z[order], most_work=4e9 * min(max(dual.upper * kernel.diagonal(Z).max(), 1), 8))
     try:
-        beta, residual, converged = newton(dual, kernel, Z)
+        beta, residual, converged = newton(dual, gram, guess)
+        if not converged and guess is not None:
+            beta, residual, converged = newton(dual, gram)
     except TooLargeError:
-        beta = dual.start()
-        residual = dual.targets - kernel.sums(Z[beta != 0], beta[beta != 0], Z)
-        return _by_working_sets(dual, kernel, Z, beta, residual)
-    return Solution(beta, residual, None, converged)
+        beta, residual, converged = _by_working_sets(dual, gram)
+    back = np.argsort(order)
+    return Solution(beta[back], residual[back], None, converged)
 
 
-def _by_working_sets(dual: Dual, kernel: Kernel, Z: Array, beta: Array, residual: Array) -> Solution:
+def _by_working_sets(dual: Dual, gram: Gram) -> tuple[Array, Array, bool]:
     """Run SMO on the few hundred worst offenders at a time, whose kernel matrix is small enough to hold."""
+    beta = dual.start()
+    residual = dual.targets - gram.times(beta)
     chosen, random = np.arange(0), np.random.default_rng(0)
     for _ in range(500 + len(beta) // 5):
         if dual.solved(beta, residual):
@@ -53,16 +64,16 @@ def _by_working_sets(dual: Dual, kernel: Kernel, Z: Array, beta: Array, residual
         # Keeping the free points of the last set stops two sets from undoing each other's work in turn.
         staying = random.permutation(chosen[dual.free(beta)[chosen]])[:WORKING_SET]
         chosen = np.union1d(staying, _working_set(dual, beta, residual))
-        points = np.asfortranarray(Z[chosen])
-        K = kernel(points, points)
-        part, moved = dual.on(chosen), beta[chosen]
+        points = np.asfortranarray(gram.points[chosen])
+        K = gram.kernel(points, points)
+        part, moved = dual.on(chosen, beta), beta[chosen]
         steps = smo(part, K.__getitem__, K.diagonal().copy(), moved, residual[chosen], dual.tolerance(beta, residual))
         for _ in islice(steps, 2 * WORKING_SET):
             pass
-        change = moved - beta[chosen]
-        beta[chosen] = moved
-        residual -= kernel.sums(points[change != 0], change[change != 0], Z)
-    return Solution(beta, residual, None, dual.solved(beta, residual))
+        change = np.zeros(len(beta))
+        change[chosen], beta[chosen] = moved - beta[chosen], moved
+        residual -= gram.times(change)
+    return beta, residual, dual.solved(beta, residual)
 
 
 def _working_set(dual: Dual, beta: Array, residual: Array) -> Indices:

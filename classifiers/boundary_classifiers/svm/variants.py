@@ -7,6 +7,7 @@ from typing import Annotated
 import numpy as np
 
 from ..arrays import Array, Indices
+from ..base import Classifier
 from ..notes import Remedy
 from ..numerics.separability import hard_margin
 from ..parameters import Number
@@ -41,6 +42,9 @@ class SVM(SupportVectorClassifier):
     @property
     def _hard(self) -> bool:
         return math.isinf(self.C) and not self._softened
+
+    def _resume(self, earlier: Classifier) -> bool:
+        return math.isfinite(self.C) and super()._resume(earlier)  # a hard margin may come and go
 
     def _fit(self, Z: Array, labels: Indices) -> None:
         self._softened = False
