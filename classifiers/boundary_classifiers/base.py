@@ -55,6 +55,7 @@ class Classifier(ABC):
     ] = False
 
     _fits_one_class: ClassVar[bool] = False
+    resumed_ = False
     resumable: ClassVar[bool] = False  # whether `fit` can make use of `after`
 
     @abstractmethod

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose
+from numpy.testing import assert_allclose, assert_array_equal
 
 from boundary_classifiers import CATALOGUE
 from boundary_lab.compute import curves
@@ -178,3 +178,18 @@ def test_how_a_fit_ended_is_not_said_midway_along_its_timeline(classifier, setti
 def test_other_notes_stay_midway_along_the_timeline():
     document = replace(document_of(T, T_LABELS, "logistic"), step=1)
     assert "No finite optimum" in draw(document).notes[0]
+
+
+@pytest.mark.parametrize("classifier", ["svm", "nu-svm"])
+def test_drafts_resume_and_the_picture_at_rest_is_a_cold_fit(classifier):
+    engine, document = Engine(), edits.choose_classifier(generate(Recipe(size=150)), classifier)
+    viewport, row = viewport_of(document), draw(document, engine).support.indices[:1]
+    for _ in range(8):
+        document = edits.place_points(document, row, document.points.xy[row] + 0.1)
+        resumed = engine.scene(Request(document, viewport, draft=True))
+    cold = Engine().scene(Request(document, viewport, draft=True))
+    assert not np.array_equal(resumed.support.alpha, cold.support.alpha)  # so it did come another way
+    on_the_line = Fit.of(document).model.decision_function(vertices(resumed, "boundary"))
+    assert np.abs(on_the_line).max() < 0.02
+    assert_array_equal(vertices(draw(document, engine), "boundary"), vertices(draw(document), "boundary"))
+    assert not engine.fit(document).model.resumed_

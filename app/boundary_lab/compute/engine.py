@@ -35,16 +35,26 @@ class Request:
 
 class Engine:
     def __init__(self) -> None:
-        self._fit, self._stepped, self._field = Memo[Fit](), Memo[Fit](), Memo[Field]()
+        self._latest: Fit | None = None
+        self._stepped, self._field = Memo[Fit](), Memo[Field]()
         self._validated, self.true_mass = Memo[Assessment | None](), Memo[Array]()
         self._comparisons = Comparisons()
 
-    def _finished_fit(self, document: Document) -> Fit:
-        return self._fit.get(document.fit_inputs, lambda: Fit.of(document))
+    def _finished_fit(self, document: Document, draft: bool) -> Fit:
+        """A draft may resume from the last fit. Anything else is cold, and so depends on the document alone."""
+        latest = self._latest
+        if latest and latest.document.fit_inputs == document.fit_inputs and (draft or not latest.model.resumed_):
+            return latest
+        if latest and not latest.model.resumable:
+            latest = self._latest = None  # free it first
+        self._latest = Fit.of(document, latest if draft else None)
+        return self._latest
 
     def fit(self, document: Document) -> Fit:
         """The model at the document's step."""
-        finished = self._finished_fit(document)
+        return self._at_step(self._finished_fit(document, draft=False), document)
+
+    def _at_step(self, finished: Fit, document: Document) -> Fit:
         return self._stepped.get((finished, document.step), lambda: finished.at_step(document.step))
 
     def _field_for(self, fit: Fit, viewport: Viewport, draft: bool) -> Field:
@@ -58,7 +68,8 @@ class Engine:
         document = request.document
         if not len(document.training_rows):
             return Scene(notes=(invitation(document),))
-        fit = self.fit(document)
+        finished = self._finished_fit(document, request.draft)
+        fit = self._at_step(finished, document)
         field = self._field_for(fit, request.viewport, request.draft)
         sketch = Sketch(document, fit, request.viewport, field)
         if sketch.wants("regions"):
@@ -87,7 +98,7 @@ class Engine:
             ),
             views=tuple(overlays.VIEWS[type(fact)] for fact in fit.facts if type(fact) in overlays.VIEWS),
             suggestion=next((fact.remedy for fact in fit.facts if isinstance(fact, facts.Suggestion)), None),
-            trace=self._finished_fit(document).model.trace_,
+            trace=finished.model.trace_,
             step=document.step,
             step_text=fit.model.step_text_,
             point_count=len(document.points),

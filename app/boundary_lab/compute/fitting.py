@@ -32,9 +32,11 @@ class Fit:
     model: Classifier
 
     @classmethod
-    def of(cls, document: Document) -> "Fit":
-        training = document.training
-        return cls(document, unfitted_model(document).fit(training.xy, training.ids, names=document.names))
+    def of(cls, document: Document, after: "Fit | None" = None) -> "Fit":
+        """A cold fit, unless the model can resume from `after`."""
+        training, model = document.training, unfitted_model(document)
+        earlier = {"after": after.model} if after and model.resumable else {}
+        return cls(document, model.fit(training.xy, training.ids, names=document.names, **earlier))
 
     def at_step(self, step: int | None) -> "Fit":
         trace = None if step is None else self.model.trace_

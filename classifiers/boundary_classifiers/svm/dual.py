@@ -39,7 +39,7 @@ class Dual:
     @cached_property
     def sums(self) -> Array:
         """(G,) Σβ in each group."""
-        return np.array([0.0] if self.share is None else [self.share, -self.share]) - self.held
+        return np.subtract([0.0] if self.share is None else [self.share, -self.share], self.held, dtype=float)
 
     @cached_property
     def low(self) -> Array:

@@ -49,7 +49,7 @@ class Gram:
     def times(self, weights: Array) -> Array:
         """K·weights."""
         if self._whole is not None:
-            return self._whole.dot(weights)
+            return self._whole @ weights
         if self._tiles is not None:
             return self._tiles.sums(weights)
         return self.kernel.sums(self.points[weights != 0], weights[weights != 0], self.points)
