@@ -1,38 +1,20 @@
 """Moving about the window with the keyboard."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractScrollArea, QLayout, QScrollArea, QSplitter, QWidget
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 
-def _parts(item: QWidget | QLayout) -> list[QWidget | QLayout]:
-    """What lies directly inside, as it reads."""
-    if isinstance(item, QLayout):
-        inside = (item.itemAt(index) for index in range(item.count()))
-        return [part for each in inside if each and (part := each.widget() or each.layout())]
-    if isinstance(item, QSplitter):
-        return [part for index in range(item.count()) if (part := item.widget(index))]
-    layout = None if isinstance(item, QAbstractScrollArea) else item.layout()
-    laid_out = _parts(layout) if layout else []
-    others = item.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
-    return [*laid_out, *sorted(others, key=lambda child: (child.y(), child.x()))]
-
-
-def reading_order(root: QWidget) -> list[QWidget]:
-    """Every widget that Tab can reach, panel by panel and from the top."""
-    found: dict[QWidget, None] = {}
-    seen: set[QWidget | QLayout] = set()
-
-    def visit(item: QWidget | QLayout) -> None:
-        if item in seen or (isinstance(item, QWidget) and (not item.isVisible() or item.window() is not root)):
-            return
-        seen.add(item)
-        if isinstance(item, QWidget) and takes_tab(item):
-            found[item] = None
-        for part in _parts(item):
-            visit(part)
-
-    visit(root)
-    return list(found)
+def reading_order(parent: QWidget) -> list[QWidget]:
+    """Every widget inside that Tab can reach: panel by panel, row by row, and from the left."""
+    children = parent.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
+    rows: list[list[QWidget]] = []
+    for child in sorted((child for child in children if child.isVisible() and not child.isWindow()), key=QWidget.y):
+        if rows and child.y() < rows[-1][0].geometry().center().y():
+            rows[-1].append(child)
+        else:
+            rows.append([child])
+    ordered = (child for row in rows for child in sorted(row, key=QWidget.x))
+    return [widget for child in ordered for widget in [child] * takes_tab(child) + reading_order(child)]
 
 
 def takes_tab(widget: QWidget) -> bool:

@@ -32,6 +32,7 @@ class Builder(QDialog):
     def __init__(self, parent: QWidget, session: Session, runner: Runner, draft: Draft) -> None:
         super().__init__(parent, Qt.WindowType.Window)
         self._session, self._runner, self._draft = session, runner, draft
+        self._titles: list[str] = []
         line = self.fontMetrics().height()
         self.name = having(QLineEdit(maxLength=100), accessibleName="The lesson's title")
         self.name.textEdited.connect(lambda title: draft.change(replace(draft.lesson, title=title), undoable=False))
@@ -167,8 +168,8 @@ class Builder(QDialog):
         if self.name.text() != lesson.title:
             self.name.setText(lesson.title)
         titles = [f"{number}. {scene.title}" for number, scene in enumerate(lesson.scenes, 1)]
-        if titles != [self.scenes.item(index).text() for index in range(self.scenes.count())]:
-            here = self._row
+        if titles != self._titles:
+            here, self._titles = self._row, titles
             self.scenes.blockSignals(True)
             self.scenes.clear()
             self.scenes.addItems(titles)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 from dataclasses import replace
 
-from PySide6.QtGui import QStandardItemModel
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from boundary_classifiers import CATALOGUE
@@ -17,6 +17,8 @@ from ..session import Session
 from .decisions import DecisionsPanel
 from .form import Form
 from .widgets import ComboBox, Fold, Panel, column, having, icon_button, plain_label, row, tip
+
+_FLAGS_ROLE = Qt.ItemDataRole.UserRole - 1  # where Qt's standard items keep their flags
 
 
 class ClassifierChooser(ComboBox):
@@ -32,16 +34,15 @@ class ClassifierChooser(ComboBox):
     def refresh(self) -> None:
         document = self._session.document
         if (offered := CATALOGUE | {document.classifier: document.entry}) != self._listed:
-            self._listed, family, model = offered, "", self.model()
-            assert isinstance(model, QStandardItemModel)
+            self._listed, family = offered, ""
             self.clear()
             for classifier, entry in offered.items():
                 if self._only is None and entry.family != family:
                     self.addItem((family := entry.family).upper())
-                    model.item(self.count() - 1).setEnabled(False)
+                    self.setItemData(self.count() - 1, 0, _FLAGS_ROLE)
                 if self._only is None or classifier in self._only:
                     self.addItem(entry.title, classifier)
-                    model.item(self.count() - 1).setToolTip(tip(entry.summary))
+                    self.setItemData(self.count() - 1, tip(entry.summary), Qt.ItemDataRole.ToolTipRole)
         self.setCurrentIndex(self.findData(document.classifier))
 
 

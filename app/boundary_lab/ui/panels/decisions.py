@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QStandardItem, QStandardItemModel
+from PySide6.QtGui import QStandardItemModel
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QWidget
 
 from boundary_classifiers.arrays import Array
@@ -56,7 +56,7 @@ class DecisionsPanel(Panel):
         self._priors = column(spacing=2)
         self._classes: tuple[PointClass, ...] = ()
 
-        self._cells = QStandardItemModel(self)
+        self._cells = QStandardItemModel(self)  # used by index only: PySide loses track of who owns its items
         self.table = TableView()
         self.table.setAccessibleName("Cost matrix")
         self.table.setModel(self._cells)
@@ -65,7 +65,7 @@ class DecisionsPanel(Panel):
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
         self.table.selectionModel().currentChanged.connect(self._show_cost)
-        self._cells.itemChanged.connect(lambda item: self.cost.edited.emit(item.text()))
+        self._cells.dataChanged.connect(lambda cell: self.cost.edited.emit(cell.data()))
         self.cost: NumberEditor = NumberEditor(_COST, 1.0)
         connect_editor(session, self.cost, "cost", _COST, self._set_cost)
         self._reset = icon_button("restore", "Reset all costs")
@@ -96,18 +96,21 @@ class DecisionsPanel(Panel):
             editor.hide()
             editor.deleteLater()
         self.priors = []
-        self._cells.clear()
+        self._cells.setRowCount(len(classes))
+        self._cells.setColumnCount(len(classes))
         for position, item in enumerate(classes):
             short = self.fontMetrics().elidedText(item.name, Qt.TextElideMode.ElideRight, 60)
             editor = NumberEditor(replace(_PRIOR, label=f"Prior of {short}"), round(1 / len(classes), 6))
             connect_editor(self.session, editor, str(position), _PRIOR, _set_prior)
             self.priors.append(editor)
             self._priors.addWidget(editor)
-            self._cells.appendRow([QStandardItem() for _ in classes])
-            for put in (self._cells.setHorizontalHeaderItem, self._cells.setVerticalHeaderItem):
-                header = QStandardItem(symbol_icon(class_symbol(item.id, 10)), short if len(item.name) < 3 else "")
-                header.setToolTip(tip(item.name))
-                put(position, header)
+            for side in Qt.Orientation:
+                for role, value in (
+                    (Qt.ItemDataRole.DecorationRole, symbol_icon(class_symbol(item.id, 10))),
+                    (Qt.ItemDataRole.DisplayRole, short if len(item.name) < 3 else ""),
+                    (Qt.ItemDataRole.ToolTipRole, tip(item.name)),
+                ):
+                    self._cells.setHeaderData(position, side, value, role)
         rows = min(len(classes), 6) + 1
         self.table.setFixedHeight(
             rows * self.table.verticalHeader().defaultSectionSize() + (22 if len(classes) > 3 else 6)
@@ -140,7 +143,7 @@ class DecisionsPanel(Panel):
             editor.reset.hide()
         self._cells.blockSignals(True)
         for (truth, decision), cost in np.ndenumerate(current_costs(document)):
-            self._cells.item(truth, decision).setText(f"{cost:g}")
+            self._cells.setData(self._cells.index(truth, decision), f"{cost:g}")
         self._cells.blockSignals(False)
         self.table.viewport().update()
         self._reset.setEnabled(document.costs is not None)
