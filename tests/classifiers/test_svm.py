@@ -1,3 +1,5 @@
+from itertools import combinations
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -279,3 +281,18 @@ def test_an_unrelated_model_is_not_resumed():
         model = bc.SVM().fit(X, y, after=earlier)
         assert not model.resumed_
         assert (model.scores(X) == bc.SVM().fit(X, y).scores(X)).all()
+
+
+@pytest.mark.parametrize(
+    "model", [bc.SVM(kernel="linear", C=30), bc.SVM(kernel="poly"), bc.NuSVM(kernel="poly", nu=0.3)]
+)
+def test_pairs_solved_together_match_each_solved_alone(model):
+    random = np.random.default_rng(0)
+    y = np.repeat(np.arange(4), [15, 23, 40, 61])
+    X = random.normal(size=(len(y), 2)) + np.array([[0, 0], [3, 0], [0, 4], [9, 9]])[y]
+    together = clone(model).fit(X, y)
+    for coefficients, pair in zip(together.dual_coef_, combinations(range(4), 2), strict=True):
+        rows = np.flatnonzero(np.isin(y, pair))
+        alone = clone(model).fit(X[rows], y[rows])
+        assert together.support_[coefficients != 0].tolist() == rows[alone.support_].tolist()
+        assert_allclose(coefficients[coefficients != 0], alone.dual_coef_[0], rtol=1e-3)

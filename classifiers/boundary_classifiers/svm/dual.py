@@ -85,9 +85,13 @@ class Dual:
         Free support vectors lie on the margin and so fix them. Without any, take the middle of what is allowed.
         """
         free, levels = self.free(beta), []
-        for group, *ends in zip(self.groups, *self.extremes(beta, residual), strict=True):
+        for index, group in enumerate(self.groups):
             on_margin = residual[group & free]
-            levels.append(float(np.mean(on_margin if len(on_margin) else [e for e in ends if np.isfinite(e)])))
+            if not len(on_margin):
+                on_margin = np.array(
+                    [ends[index] for ends in self.extremes(beta, residual) if np.isfinite(ends[index])]
+                )
+            levels.append(float(on_margin.sum()) / len(on_margin))
         return (levels[0], 1.0) if self.share is None else (sum(levels) / 2, (levels[1] - levels[0]) / 2)
 
     def margin(self, levels: Array) -> float:

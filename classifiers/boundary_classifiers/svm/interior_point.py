@@ -1,7 +1,10 @@
 """Mehrotra's interior-point method, for a kernel matrix of the form GᵀG.
 
 It usually needs a few dozen Newton steps whatever C is, and each solves a system only as large as G's rank.
+On small problems the time goes on calling NumPy, so several are solved side by side, along an axis B.
 """
+
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -12,74 +15,100 @@ from .dual import Dual
 MOST_STEPS = 400
 
 
-def interior_point(dual: Dual, G: Array) -> tuple[Array, Array, bool]:
-    """Features G (r, n) -> β (n,), w (r,), and whether they are optimal.
+def interior_point(duals: Sequence[Dual], features: Sequence[Array]) -> Iterator[tuple[Array, Array, bool]]:
+    """For each problem of one kind, with its features G (r, n): β (n,), w (r,), and whether they are optimal.
 
     The unknowns are v = (w, one multiplier a group); x = (α, upper − α), the distances to the two bounds; and
     z, those bounds' multipliers. The solution has x·z = 0, and each step shrinks every product together.
     """
-    (r, n), y = G.shape, dual.signs
-    H = np.vstack([G, dual.groups])
-    H *= y
-    is_weight = np.arange(len(H)) < r
-    sums, targets = np.append(np.zeros(r), dual.sums), y * dual.targets
-    nu = 0.5 if dual.share is None else 2 * dual.share / n
-    # Start feasible, with the classes' α in balance.
-    alpha = nu * dual.upper / 2 / np.where(y > 0, np.mean(y > 0), np.mean(y < 0))
-    if dual.share is None:
-        alpha *= 0.5 * dual.upper / alpha.max()
-    x, z, v = np.array([alpha, dual.upper - alpha]), np.ones((2, n)), np.zeros(len(H))
-    z *= x.mean() / x
-    both = np.array([[1.0], [-1.0]])
-    best = (np.inf, x, z, v)
+    r, n = len(features[0]), max(len(dual.signs) for dual in duals)
+    all_H, targets, sums, x = (
+        np.array(parts) for parts in zip(*map(_padded, duals, features, [n] * len(duals)), strict=True)
+    )
+    H, x = all_H, x.transpose(1, 0, 2).copy()  # (B, r + G, n) and (2, B, n)
+    z, v = x.mean(axis=(0, 2))[:, None] / x, np.zeros(sums.shape)
+    is_weight, both = (np.arange(len(v[0])) < r) * 1.0, np.array([1.0, -1.0])[:, None, None]
+    # Times these, then plus those, the diagonal keeps the system invertible when rounding swamps the identity.
+    stiffer, identity = 1 + 1e-15 * np.eye(len(is_weight)), np.diag(is_weight)
+    going = list(range(len(duals)))
+    best = [(np.inf, x[:, b], z[:, b], v[b]) for b in going]
 
     for step in range(MOST_STEPS):
-        gap = float(np.vdot(x, z))
-        shortfall = targets - v @ H
-        margin = 1.0 if dual.share is None else max((v[-1] - v[-2]) / 2, 1e-9)
-        error = max(gap / x[0].sum(), np.abs(shortfall + z[0] - z[1]).max()) / margin
-        if error < best[0]:
-            best = (error, x, z, v)
-        if error < 1e-10 or (best[0] < 1e-5 and error > best[0]):  # done, or rounding has taken over
+        gap = np.vecdot(x, z).sum(axis=0)
+        shortfall = targets - (v[:, None] @ H)[:, 0]
+        errors = np.maximum(gap / x[0].sum(axis=1), np.abs(shortfall + z[0] - z[1]).max(axis=1))
+        unfinished = []
+        for b, (problem, error) in enumerate(zip(going, errors.tolist(), strict=True)):
+            if (error := error / _margin(duals[problem], v[b])) < best[problem][0]:
+                best[problem] = (error, x[:, b], z[:, b], v[b])
+            if not (error < 1e-10 or error > best[problem][0] < 1e-5):  # not done, nor has rounding taken over
+                unfinished.append(b)
+        if not unfinished:
             break
+        if len(unfinished) < len(going):
+            going, x, z = [going[b] for b in unfinished], x[:, unfinished], z[:, unfinished]
+            H, targets, sums, v, gap, shortfall = (a[unfinished] for a in (H, targets, sums, v, gap, shortfall))
         progress.report(min(step / 30, 0.95))
         ratios = z / x
         theta = 1 / (ratios[0] + ratios[1])
-        system = _weighted_gram(H, theta) + np.diag(is_weight)
-        system.flat[:: len(H) + 1] *= 1 + 1e-15  # keeps it invertible when rounding swamps the identity
-        infeasibility = v * is_weight + sums - H @ x[0]
+        system = (_weighted_gram(H, theta) + identity) * stiffer
+        infeasibility = (v * is_weight + sums)[:, :, None] - H @ x[0, :, :, None]
 
         # First aim straight at x·z = 0. How far that gets says how much to hold back in the real step.
-        aim = np.zeros((2, n))
+        wanted, aim = shortfall, -z
         for predicting in (True, False):
-            wanted = shortfall + aim[0] - aim[1]
-            dv = np.linalg.solve(system, H @ (theta * wanted) - infeasibility)
-            dx = both * (theta * (wanted - dv @ H))
-            dz = aim - z - ratios * dx
-            length = 1 / max(1.0, -(dx / x).min() / 0.995, -(dz / z).min() / 0.995)
+            dv = np.linalg.solve(system, H @ (theta * wanted)[:, :, None] - infeasibility)
+            dx = both * (theta * (wanted - (dv.mT @ H)[:, 0]))
+            dz = aim - ratios * dx
+            length = -0.995 / np.minimum(dx / x, dz / z).min(axis=(0, 2), initial=-0.995)[:, None]
+            dx *= length
             if predicting:
-                reached = float(np.vdot(x + length * dx, z + length * dz))
-                aim = ((reached / gap) ** 2 * gap / (2 * n) - length * dx * dz) / x
-        x, z, v = x + length * dx, z + length * dz, v + length * dv
+                reached = np.vecdot(x + dx, z + length * dz).sum(axis=0)
+                aim = ((reached * reached / (2 * n * gap))[:, None] - dx * dz) / x
+                wanted, aim = shortfall + aim[0] - aim[1], aim - z
+        x, z, v = x + dx, z + length * dz, v + length * dv[:, :, 0]
 
-    error, x, z, v = best
-    # The iterates never touch a bound. One is active where its multiplier outweighs the distance to it.
-    margin = 1.0 if dual.share is None else max((v[-1] - v[-2]) / 2, 1e-9)
-    active = x / x[0].mean() < z / margin
-    alpha, free = np.where(active[0], 0.0, np.where(active[1], dual.upper, x[0])), ~active.any(axis=0)
+    for dual, H, (error, x, z, v) in zip(duals, all_H, best, strict=True):
+        real = slice(len(dual.signs))
+        yield _rounded(dual, H[:, real], x[:, real], z[:, real], v), v[:r], error < 1e-4
+
+
+def _padded(dual: Dual, G: Array, n: int) -> tuple[Array, Array, Array, Array]:
+    """The problem as H = y·(features, groups) (r + G, n), targets (n,) and sums (r + G,), and a first x (2, n).
+
+    It is made up to n points with ones that have no features and are beyond the margin, so change nothing.
+    """
+    y, real = dual.signs, slice(len(dual.signs))
+    H, targets = np.zeros((len(G) + len(dual.sums), n)), np.full(n, -1.0)
+    H[: len(G), real], H[len(G) :, real], targets[real] = G * y, dual.groups * y, dual.targets * y
+    # Start feasible, with the classes' α in balance.
+    positive = np.count_nonzero(y > 0)
+    total = dual.upper / 2 * min(positive, len(y) - positive) if dual.share is None else dual.share
+    alpha = np.full(n, total / len(y))
+    alpha[real] = np.where(y > 0, total / positive, total / (len(y) - positive))
+    return H, targets, np.concatenate([np.zeros(len(G)), dual.sums]), np.array([alpha, dual.upper - alpha])
+
+
+def _margin(dual: Dual, v: Array) -> float:
+    return 1.0 if dual.share is None else max((v[-1] - v[-2]) / 2, 1e-9)
+
+
+def _rounded(dual: Dual, H: Array, x: Array, z: Array, v: Array) -> Array:
+    """β. The iterates never touch a bound: one is active where its multiplier outweighs the distance to it."""
+    active = x * (_margin(dual, v) * x.shape[1] / x[0].sum()) < z
+    alpha, free = np.where(active[0], 0.0, np.where(active[1], dual.upper, x[0])), ~(active[0] | active[1])
     # The free multipliers make up for what was rounded away, so that Σαyφ is still w.
-    lost = v * is_weight + sums - H @ alpha
-    if free.any() and np.abs(lost @ H).max() > 1e-6 * margin:
+    lost = np.concatenate([v[: -len(dual.sums)], dual.sums]) - H @ alpha
+    if free.any() and np.abs(lost @ H).max() > 1e-6 * _margin(dual, v):
         alpha[free] = np.clip(alpha[free] + np.linalg.lstsq(H[:, free], lost)[0], 0, dual.upper)
-    return y * alpha, v[:r], error < 1e-4
+    return dual.signs * alpha
 
 
 def _weighted_gram(H: Array, theta: Array) -> Array:
-    """H·diag(θ)·Hᵀ."""
-    total = np.zeros((len(H), len(H)))
-    roots = np.sqrt(theta)
-    for some in blocks(len(theta), min(len(H), 64)):
+    """H·diag(θ)·Hᵀ for each problem."""
+    total, roots = np.zeros((len(H), H.shape[1], H.shape[1])), np.sqrt(theta)[:, None]
+    for some in blocks(H.shape[2], min(H.shape[1], 64)):
         progress.report()
-        scaled = H[:, some] * roots[some]
-        total += scaled @ scaled.T
+        scaled = H[:, :, some] * roots[:, :, some]
+        total += scaled @ scaled.mT
     return total

@@ -78,11 +78,6 @@ class Contest:
         alpha[earlier.support] = np.where(earlier.bound, self.dual.upper, np.abs(earlier.beta) * earlier.rho)
         self.guess = self.dual.signs * np.minimum(alpha[self.rows], self.dual.upper)
 
-    def solve(self) -> Machine:
-        if self.features is None:
-            return self.machine(solve_with_kernel(self.dual, self.kernel, self.points, self.guess))
-        return self.machine(solve_with_features(self.dual, self.features))
-
     def smo_steps(self, cached_rows: int) -> Iterator[Machine]:
         """The machine at the start and after each SMO step. The last one has converged."""
         G, points, dual = self.features, self.points, self.dual
@@ -146,13 +141,24 @@ class Contest:
 
     def _cancels(self, beta: Array, heights: Array, squared_norm: float, rho: float, precision: float) -> bool:
         """Whether w = Σβφ is zero: far smaller than its terms, and of no effect on the margin."""
+        if self.dual.share is None and heights.max() - heights.min() >= 2e-3:
+            return False
         G = self.features
         reach = float(np.sqrt(self.kernel.diagonal(self.points).max()) if G is None else np.abs(G).max())
         total = float(np.abs(beta).sum())
         if self.dual.share is None:
-            return bool(np.sqrt(squared_norm) <= 1e-5 * total * reach and np.ptp(heights) < 2e-3)
+            return bool(np.sqrt(squared_norm) <= 1e-5 * total * reach)
         # In the ν problem, ρ ≥ ‖w‖²/Σα at the optimum, and the two vanish together.
         return bool(max(rho, squared_norm / total) <= precision * total * reach**2 or reach == 0)
+
+
+def solve(contests: list[Contest]) -> list[Machine]:
+    """By the quickest route."""
+    if features := [contest.features for contest in contests if contest.features is not None]:
+        solutions = solve_with_features([contest.dual for contest in contests], features)
+    else:
+        solutions = (solve_with_kernel(c.dual, c.kernel, c.points, c.guess) for c in contests)
+    return list(map(Contest.machine, contests, solutions))
 
 
 def side_by_side(contests: list[Contest]) -> dict[int, list[Machine]]:

@@ -21,7 +21,7 @@ from ..parameters import Choice, Number, Switch
 from ..trace import Trace
 from . import geometry
 from .kernels import Kernel, PolynomialKernel, RBFKernel
-from .machine import MOST_SMO_STEPS, Contest, Machine, side_by_side
+from .machine import MOST_SMO_STEPS, Contest, Machine, side_by_side, solve
 from .terms import kernel_terms
 
 
@@ -95,8 +95,8 @@ class SupportVectorClassifier(Classifier):
     @abstractmethod
     def _contest(self, kernel: Kernel, rows: Indices, signs: Array) -> Contest: ...
 
-    def _solve(self, contest: Contest) -> Machine:
-        return contest.solve()
+    def _solve(self, contests: list[Contest]) -> list[Machine]:
+        return solve(contests)
 
     @property
     def _shift_invariant(self) -> bool:
@@ -131,27 +131,29 @@ class SupportVectorClassifier(Classifier):
             self.chosen_["sigma"] = kernel.sigma
 
         K, order = len(self.classes_), canonical_order(Z, labels)
+        in_order = labels[order]
         # Each machine's (negative class, positive class); None stands for all the rest.
         self._sides: list[tuple[int | None, int]] = list(combinations(range(K), 2))
         if K > 2 and self.multiclass == "ovr":
             self._sides = [(None, k) for k in range(K)]
 
-        def contests() -> Iterator[Contest]:
-            """One at a time, since 20 classes make 190 of them."""
-            for negative, positive in self._sides:
-                rows = order if negative is None else order[(labels[order] == negative) | (labels[order] == positive)]
-                yield self._contest(kernel, rows, np.where(labels[rows] == positive, 1.0, -1.0))
+        def contest(negative: int | None, positive: int) -> Contest:
+            rows = order if negative is None else order[(in_order == negative) | (in_order == positive)]
+            return self._contest(kernel, rows, np.where(labels[rows] == positive, 1.0, -1.0))
 
         if self.solver == "smo":
-            self._history = side_by_side(list(contests()))
+            self._history = side_by_side([contest(*sides) for sides in self._sides])
             self._machines = list(self._history.values())[-1]
         else:
-            earlier, self._machines = self._machines if self.resumed_ else None, []
-            for index, contest in enumerate(contests()):
-                if earlier:
-                    contest.start_from(earlier[index])
-                with progress.part(index, len(self._sides)):
-                    self._machines.append(self._solve(contest))
+            earlier, self._machines = self._machines if self.resumed_ else [], []
+            # Small problems are solved together. Large ones are made one at a time, as 20 classes have 190 pairs.
+            together = 1 if self.kernel == "rbf" else 1 + 20_000 // len(Z)
+            for index, first in enumerate(firsts := range(0, len(self._sides), together)):
+                contests = [contest(*sides) for sides in self._sides[first : first + together]]
+                for each, machine in zip(contests, earlier[first:], strict=False):
+                    each.start_from(machine)
+                with progress.part(index, len(firsts)):
+                    self._machines += self._solve(contests)
         self._note_outcome()
 
     def _note_outcome(self) -> None:
@@ -180,13 +182,15 @@ class SupportVectorClassifier(Classifier):
         scores = np.empty((len(self.classes_), *shape))
         seen: set[int] = set()
         for (negative, positive), f in zip(self._sides, outputs, strict=True):
-            for k in (positive, negative):
-                if k in seen:
-                    np.minimum(scores[k], f, out=scores[k])
-                elif k is not None:
-                    scores[k] = f
-                    seen.add(k)
-                np.negative(f, out=f)
+            if positive in seen:
+                np.minimum(scores[positive], f, out=scores[positive])
+            else:
+                scores[positive] = f
+            if negative in seen:
+                np.minimum(scores[negative], np.negative(f, out=f), out=scores[negative])
+            elif negative is not None:
+                np.negative(f, out=scores[negative])
+            seen |= {positive} if negative is None else {positive, negative}
         return scores
 
     def _scores(self, Z: Array) -> Array:

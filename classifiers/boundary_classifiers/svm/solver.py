@@ -1,5 +1,6 @@
 """The quickest route to a two-class SVM's optimum."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
@@ -25,12 +26,13 @@ class Solution(NamedTuple):
     converged: bool
 
 
-def solve_with_features(dual: Dual, G: Array) -> Solution:
-    """For K = GᵀG."""
+def solve_with_features(duals: Sequence[Dual], features: Sequence[Array]) -> Iterator[Solution]:
+    """For each problem's K = GᵀG."""
     # The ν problem does not depend on the features' size, so give it the size that the solver starts best from.
-    unit = 1.0 if dual.share is None else float(np.abs(G).max(initial=0)) or 1.0
-    beta, w, converged = interior_point(dual, G / unit)
-    return Solution(beta, dual.targets - unit * w @ G, unit * w, converged)
+    units = [1.0 if duals[0].share is None else float(np.abs(G).max(initial=0)) or 1.0 for G in features]
+    found = interior_point(duals, [G / unit for G, unit in zip(features, units, strict=True)])
+    for dual, G, unit, (beta, w, converged) in zip(duals, features, units, found, strict=True):
+        yield Solution(beta, dual.targets - unit * w @ G, unit * w, converged)
 
 
 def solve_with_kernel(dual: Dual, kernel: Kernel, Z: Array, guess: Array | None = None) -> Solution:

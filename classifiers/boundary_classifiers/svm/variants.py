@@ -67,13 +67,16 @@ class SVM(SupportVectorClassifier):
             if contest.features is None:
                 contest.dual = Dual(signs, NEARLY_HARD)
             if self.solver == "smo":
-                self._solve(contest)  # SMO would never finish finding out that there is no margin
+                self._solve([contest])  # SMO would never finish finding out that there is no margin
         return contest
 
-    def _solve(self, contest: Contest) -> Machine:
-        if not self._hard or contest.features is None:
-            machine = contest.solve()
-            if self._hard and machine.bound.any():
+    def _solve(self, contests: list[Contest]) -> list[Machine]:
+        return [*map(self._hard_margin, contests)] if self._hard else super()._solve(contests)
+
+    def _hard_margin(self, contest: Contest) -> Machine:
+        if contest.features is None:
+            (machine,) = super()._solve([contest])
+            if machine.bound.any():
                 raise _NotSeparableError
             return machine
         signs = contest.dual.signs
