@@ -111,7 +111,8 @@ def test_the_perceptron_agrees_with_scikit_learn(dimension):
 
 
 @pytest.mark.parametrize("dimension", [2, 3])
-def test_the_linear_machine_matches_the_rule_written_plainly(dimension):
+@pytest.mark.parametrize("step_size", [1, 0.3])
+def test_the_linear_machine_matches_the_rule_written_plainly(dimension, step_size):
     X, y = clouds(4, dimension)
     W = np.zeros((4, dimension + 1))
     for _ in range(5):
@@ -120,7 +121,9 @@ def test_the_linear_machine_matches_the_rule_written_plainly(dimension):
             if W[k] @ x <= W[rival] @ x:
                 W[k] += x
                 W[rival] -= x
-    assert_allclose(bc.Perceptron(order="given", epochs=5).fit(X, y).coef_, W[:, :-1], atol=1e-9)
+    model = bc.Perceptron(order="given", epochs=5, step_size=step_size).fit(X, y)
+    assert_allclose(model.coef_, step_size * W[:, :-1], atol=1e-9)
+    assert_allclose(model.at_step(-1).coef_, model.coef_, atol=1e-9)
 
 
 def test_from_zero_the_step_size_only_rescales():

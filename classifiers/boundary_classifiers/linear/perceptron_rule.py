@@ -89,6 +89,8 @@ class Rule:
         """Visit the points in this order, or as listed, and update at each mistake."""
         if weights.shape == (2, 3):
             return self._epoch_in_the_plane(weights, order)
+        if weights.shape[1] == 3 and self.classes <= 10:
+            return self._machine_in_the_plane(weights, order)
         order = np.arange(len(self.labels)) if order is None else order
         points, labels = np.ascontiguousarray(self.features.T[order]), self.labels[order]
         own = np.equal(labels[:, None], np.arange(self.classes))
@@ -127,3 +129,26 @@ class Rule:
                 mistakes.append((point, b, w1, w2))
                 b, w1, w2 = b + rho * y, w1 + rho * y_x1, w2 + rho * y_x2
         return np.array([[0.0, 0.0, 0.0], [b, w1, w2]]), mistakes
+
+    def _machine_in_the_plane(self, weights: Array, order: Indices | None) -> tuple[Array, list[Mistake]]:
+        """The same for a few classes."""
+        if not self._rows:
+            others = [[j for j in range(self.classes) if j != k] for k in range(self.classes)]
+            listed = enumerate(zip(*self.features[1:].tolist(), self.labels.tolist(), strict=True))
+            self._rows = [(point, x1, x2, own, others[own]) for point, (x1, x2, own) in listed]
+        rows, W, rho = self._rows, [tuple(row) for row in weights.tolist()], self.step_size
+        mistakes: list[Mistake] = []
+        for point, x1, x2, own, rivals in rows if order is None else [rows[i] for i in order.tolist()]:
+            best = -1e308
+            for k in rivals:
+                b, w1, w2 = W[k]
+                if (score := b + w1 * x1 + w2 * x2) > best:
+                    best, rival = score, k
+            b, w1, w2 = W[own]
+            if b + w1 * x1 + w2 * x2 <= best:
+                mistakes.append((point, tuple(W)))
+                x1, x2 = rho * x1, rho * x2
+                W[own] = b + rho, w1 + x1, w2 + x2
+                b, w1, w2 = W[rival]
+                W[rival] = b - rho, w1 - x1, w2 - x2
+        return np.array(W), mistakes
