@@ -1,17 +1,20 @@
 """Remake the manual's pictures from a real window."""
 
-import time
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageQt
-from PySide6.QtCore import QEvent, QStandardPaths
+from PySide6.QtCore import QEvent, QPoint, QStandardPaths, Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from boundary_lab.document import Recipe, View, edits
 from boundary_lab.document.generators import generate
 from boundary_lab.document.model import Focus
+from boundary_lab.formats.course import course
+from boundary_lab.ui.export.gif import animation, frame_of
+from boundary_lab.ui.lessons.render import settle
 from boundary_lab.ui.window import Window
 
 FOLDER = Path(__file__).with_name("images")
@@ -22,18 +25,9 @@ window.resize(1280, 720)
 window.show()
 
 
-def settle():
-    quiet_since = time.monotonic()
-    while time.monotonic() - quiet_since < 0.4:
-        application.processEvents()
-        time.sleep(0.002)
-        if not (window.fitter.settled and window.studies.settled):
-            quiet_since = time.monotonic()
-
-
 def picture(document, widget=window):
     window.session.open(document)
-    settle()
+    settle(window)
     return ImageQt.fromqpixmap(widget.grab()).convert("RGB")
 
 
@@ -45,7 +39,47 @@ def made(classifier, *recipe, **changes):
     return replace(generate(Recipe(*recipe)), classifier=classifier, **changes)
 
 
-save("window", picture(made("svm", "moons", 120, 0.35, focus=Focus(probe=(0.2, 0.1)))))
+frames = []
+window.resize(1040, 560)
+
+
+def film(milliseconds=90):
+    settle(window)
+    frames.append((frame_of(window.grab().toImage()), milliseconds))
+
+
+def pixel(xy):
+    x, y = window.canvas.current_viewport().to_pixels(xy)
+    return QPoint(round(x + window.canvas.box.x()), round(y + window.canvas.box.y()))
+
+
+picture(edits.change_settings(made("svm", "moons", 50, 0.25, 0.5, 3), {"C": 30, "sigma": 0.9}))
+film(700)
+surface, left = window.canvas.viewport(), Qt.MouseButton.LeftButton
+path = [
+    np.array([-0.4, 1.3]) + 1.1 * np.array([np.sin(turn), np.cos(turn) - 1]) * [1.9, 1.3]
+    for turn in np.linspace(0.6, 5.7, 22)
+]
+QTest.mousePress(surface, left, pos=pixel(path[0]))
+for place in path:
+    QTest.mouseMove(surface, pixel(place))
+    window.presenter.ripple.start(surface.mapTo(window, pixel(place)))
+    film()
+QTest.mouseRelease(surface, left, pos=pixel(path[-1]))
+QTest.qWait(500)
+film(700)
+picture(made("network", "spirals", 200, 0.25))
+for step in np.unique(np.geomspace(1, len(window.session.scene.trace.numbers), 13).round().astype(int)).tolist():
+    window.timeline.go_to(step)
+    film(220)
+film(1800)
+(FOLDER / "tour.gif").write_bytes(animation([image for image, _ in frames], [ms for _, ms in frames]))
+
+window.resize(1280, 720)
+window.runner.start(course()["09-maximum-margin"], 1)
+settle(window)
+save("lesson", ImageQt.fromqpixmap(window.grab()).convert("RGB"))
+
 save("probe", picture(made("qda", "unequal", 120, focus=Focus(probe=(-0.3, 0.9), cut=((-2.5, 2), (2, -2))))))
 
 near = edits.pin(made("lda", "blobs", 30, view=View(-4, 8, -4, 4)))
@@ -70,7 +104,7 @@ save("tuning", picture(made("network", "moons", 100, 0.6, 0.5, 2, focus=Focus("e
 
 picture(made("kde", "moons", 120, focus=Focus("compare")))
 window.tabs.compare.frame.enlarge.click()
-settle()
+settle(window)
 save("grid", ImageQt.fromqpixmap(window.tabs.compare.frame.dialog.grab()).convert("RGB"))
 window.session.open(window.files._saved)
 window.close()

@@ -8,11 +8,12 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from PIL import Image, ImageColor
+from PIL import Image, ImageColor, ImageQt
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QApplication
 
 from boundary_classifiers import CATALOGUE
+from boundary_lab.compute.engine import Engine
 from boundary_lab.compute.fitting import Fit, unfitted_model
 from boundary_lab.document import Recipe, edits
 from boundary_lab.document.generators import generate
@@ -21,6 +22,8 @@ from boundary_lab.formats.disk import FileError
 from boundary_lab.formats.script import python_script
 from boundary_lab.ui import theme
 from boundary_lab.ui.export import actions
+from boundary_lab.ui.export.figure import Figure
+from boundary_lab.ui.export.gif import frame_of
 from boundary_lab.ui.export.writers import save_figure
 from driver import CONTROL, SHIFT
 
@@ -106,3 +109,12 @@ def test_exports_from_the_window(lab, asked, tmp_path, monkeypatch):
     lab.key("c", CONTROL | SHIFT)
     assert "bc.QDA()" in QApplication.clipboard().text()
     QApplication.clipboard().clear()
+
+
+def test_a_gifs_frame_keeps_the_tints_exact(themed):
+    figure = Figure(replace(generate(Recipe()), classifier="network"), QSize(500, 400))
+    figure.compute(Engine())
+    before = np.asarray(ImageQt.fromqimage(figure.image()).convert("RGB"), dtype=int)
+    errors = np.abs(np.asarray(frame_of(figure.image()).convert("RGB")) - before).max(axis=2)
+    assert np.mean(errors == 0) > 0.8
+    assert errors.max() < 40

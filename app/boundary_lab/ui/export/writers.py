@@ -1,6 +1,5 @@
 """Writing exports. These need no window: the command line calls them, and the window runs them in a helper."""
 
-import io
 import os
 import sys
 from collections.abc import Callable
@@ -86,6 +85,8 @@ STILLS: dict[str, Callable[[Figure, QBuffer], None]] = {".png": _png, ".svg": _s
 def _gif(figure: Figure, engine: Engine) -> bytes:
     from PIL import Image
 
+    from .gif import animation, frame_of
+
     document, trace = figure.document, figure.scene.trace
     if trace is None:
         raise ValueError("an animation needs a classifier with a timeline, such as the perceptron")
@@ -97,12 +98,9 @@ def _gif(figure: Figure, engine: Engine) -> bytes:
         with progress.part(len(frames), len(steps) + 1):
             figure.compute(engine, replace(document, step=step))
         figure.caption = "\n".join(figure.scene.step_caption())
-        image = figure.image()
-        pixels = Image.frombytes("RGB", (image.width(), image.height()), bytes(image.constBits()), "raw", "BGRX")
-        frames.append(pixels.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE))
-    out, each = io.BytesIO(), int(np.clip(12_000 / len(frames), 100, 700))
-    frames[0].save(out, "GIF", save_all=True, append_images=frames[1:], duration=[each] * len(steps) + [2500], loop=0)
-    return out.getvalue()
+        frames.append(frame_of(figure.image()))
+    each = int(np.clip(12_000 / len(frames), 100, 700))
+    return animation(frames, [each] * len(steps) + [2500])
 
 
 def save_figure(document: Document, path: Path, width: int, height: int) -> tuple[str, ...]:
