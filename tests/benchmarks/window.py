@@ -40,7 +40,7 @@ class Bench:
     def __init__(self):
         self.application = QApplication.instance() or QApplication([])
         QStandardPaths.setTestModeEnabled(True)
-        apply_theme(self.application)
+        apply_theme()
         self.painted = None
         paint = Canvas._paint
 
