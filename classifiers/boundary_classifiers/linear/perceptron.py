@@ -122,7 +122,7 @@ class Perceptron(LinearClassifier):
             if not mistakes:
                 break
             if self.pocket:
-                afters = [*map(rule.before, mistakes[1:]), weights]
+                afters = [*rule.befores(mistakes[1:]), weights]
                 if (counts := rule.count_mistakes(afters)).min() < fewest:
                     index = int(counts.argmin())
                     fewest, best, records[recorder.count + index] = counts[index], afters[index], mistakes[index]

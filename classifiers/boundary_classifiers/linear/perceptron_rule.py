@@ -57,8 +57,12 @@ class Rule:
         return counts
 
     @staticmethod
-    def before(mistake: Mistake) -> Array:
-        return np.asarray(mistake[1] if len(mistake) == 2 else [(0.0, 0.0, 0.0), mistake[1:]])
+    def befores(mistakes: Sequence[Mistake]) -> Array:
+        """(m, K, P)."""
+        if not mistakes or len(mistakes[0]) == 2:
+            return np.array([weights for _, weights in mistakes])
+        learnt: Array = np.array(mistakes)[:, 1:]
+        return np.stack([np.zeros_like(learnt), learnt], axis=1)
 
     def _pulls(self, labels: Indices, rivals: Indices) -> Array:
         """(K, m): ρ for each point's own class and −ρ for its rival."""
@@ -70,7 +74,7 @@ class Rule:
         """Spell mistakes out as the weights before and after each."""
         if not mistakes or mistakes[0][0] == EVERY_MISTAKE:
             return [Update(weights, self.batch_epoch(weights)[0], point) for point, weights in mistakes]
-        points, befores = [mistake[0] for mistake in mistakes], np.array([*map(self.before, mistakes)])
+        points, befores = [mistake[0] for mistake in mistakes], self.befores(mistakes)
         features, labels = self.features.T[points], self.labels[points]
         scores = np.vecdot(befores, features[:, None, :])
         scores[np.arange(len(points)), labels] = -np.inf
