@@ -193,3 +193,20 @@ def test_drafts_resume_and_the_picture_at_rest_is_a_cold_fit(classifier):
     assert np.abs(on_the_line).max() < 0.02
     assert_array_equal(vertices(draw(document, engine), "boundary"), vertices(draw(document), "boundary"))
     assert not engine.fit(document).model.resumed_
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_rough_simplifying_stays_close_and_keeps_ends_corners_and_gaps(seed):
+    random = np.random.default_rng(seed)
+    turns = random.normal(0, 10 ** random.uniform(-3, 0), 300) * (random.random(300) < random.choice([0.05, 1]))
+    z = np.cumsum(random.choice([0, 1, 3, 5], 300) * np.exp(1j * np.cumsum(turns)))
+    curve, corner = np.column_stack([z.real, z.imag]), np.array([[0.0, 0], [1, 0], [1, 0], [1, 1]])
+    straight = np.outer(np.arange(200.0), [3, 1])
+    thin = curves.roughly_simplified(curves.joined([curve, corner, straight]), 0.3, 100)
+    kept, _, bent, _, line = np.split(thin, np.add.outer(np.flatnonzero(np.isnan(thin[:, 0])), [0, 1]).ravel())
+    assert line.tolist() == [[0, 0], [597, 199]]
+    assert np.unique(bent, axis=0).tolist() == [[0, 0], [1, 0], [1, 1]]
+    assert_array_equal(kept[[0, -1]], curve[[0, -1]])
+    starts, chords = kept[:-1] @ [1, 1j], np.diff(kept @ [1, 1j]) + 1e-12
+    offsets = z[:, None] - starts
+    assert np.abs(offsets - np.clip((offsets / chords).real, 0, 1) * chords).min(axis=1).max() < 0.4

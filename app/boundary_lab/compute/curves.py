@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from contourpy import FillType, LineType, contour_generator
+from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 
 from boundary_classifiers.arrays import Array, Mask
 
@@ -42,6 +43,51 @@ def simplified(xy: Array, tolerance: float) -> Array:
         kept |= worst
 
 
+def roughly_simplified(xy: Array, tolerance: float, radius: float) -> Array:
+    """In a single pass, so several times quicker. It keeps fewest vertices where lines bend at about this radius.
+
+    A stretch of length L that turns through Θ strays at most LΘ/4 from its chord, which is at most
+    (L + radius·Θ)² / 16·radius. So keep a vertex each time that L + radius·Θ has grown by enough.
+    """
+    if len(xy) < 3:
+        return xy
+    steps = np.diff(np.ascontiguousarray(xy).view(complex)[:, 0])
+    lengths = np.abs(steps)
+    turns = np.abs(np.angle(steps[1:] * steps[:-1].conj()))
+    ends = np.isnan(turns)
+    # A repeated vertex hides the turn there.
+    turns[ends | (lengths[1:] < 1e-9)] = np.pi
+    growth = np.fmax(lengths[:-1] + lengths[1:], 0) / 2 + radius * turns
+    marks = np.cumsum(growth) // (4 * np.sqrt(radius * tolerance))
+    kept = ends.copy()
+    kept[1:] |= marks[1:] != marks[:-1]
+    kept[:1] |= marks[:1] > 0
+    rows = np.concatenate([[-1], kept.nonzero()[0], [len(turns)]]) + 1
+    # Those in the middle of a straight line are not needed after all.
+    turned = np.concatenate([[0, 0], np.cumsum(turns)])
+    needed = np.ones(len(rows), dtype=bool)
+    needed[1:-1] = turned[rows[2:]] - turned[rows[:-2] + 1] > 1e-7
+    return np.asarray(xy[rows[needed]])
+
+
+def _tracer(values: Array, left: int = 0, top: int = 0) -> SerialContourGenerator:
+    """What `contourpy.contour_generator` makes, without the checks that take longer than a draft's contour does."""
+    x, y = np.empty((2, *values.shape))
+    x[:], y[:] = np.arange(float(left), left + values.shape[1]), np.arange(float(top), top + len(values))[:, None]
+    known = np.isfinite(values)
+    return SerialContourGenerator(
+        x,
+        y,
+        np.asarray(values, dtype=float),
+        None if known.all() else ~known,  # type: ignore[arg-type]
+        corner_mask=True,
+        line_type=LineType.ChunkCombinedNan,
+        fill_type=FillType.ChunkCombinedOffset,
+        quad_as_tri=False,
+        z_interp=ZInterp.Linear,
+    )
+
+
 def _beside(cells: Array, samples: Mask) -> Array:
     """The parts of a contour that pass these samples, and one vertex more at each end so that lines still meet."""
     real = ~np.isnan(cells[:, 0])
@@ -67,7 +113,7 @@ class Grid:
         (left, top), (dx, dy) = viewport.corner, viewport.pixel * spacing
         return cls(left + dx * columns, top + dy * rows, spacing)
 
-    @property
+    @cached_property
     def _step(self) -> Array:
         return np.array([(axis[-1] - axis[0]) / (len(axis) - 1) for axis in (self.xs, self.ys)])
 
@@ -80,7 +126,11 @@ class Grid:
     def _placed(self, cells: Array) -> Array:
         if not len(cells):
             return NOTHING
-        placed: Array = simplified(cells, 0.12 / self.spacing) * self._step + [self.xs[0], self.ys[0]]
+        if self.spacing < 3:
+            cells = simplified(cells, 0.12 / self.spacing)
+        else:
+            cells = roughly_simplified(cells, 0.3 / self.spacing, 100 / self.spacing)
+        placed: Array = cells * self._step + [self.xs[0], self.ys[0]]
         return placed
 
     def contour(self, values: Array, level: float = 0.0, only: Mask | None = None) -> Array:
@@ -91,16 +141,15 @@ class Grid:
             return NOTHING
         top, left = max(rows[0] - 1, 0), max(columns[0] - 1, 0)
         window = values[top : rows[-1] + 2, left : columns[-1] + 2]
-        ((cells,),) = contour_generator(z=window, line_type=LineType.ChunkCombinedNan).lines(level)  # type: ignore[misc]
+        ((cells,),) = _tracer(window, left, top).lines(level)  # type: ignore[misc]
         if cells is None:
             return NOTHING
-        line = cells + np.array([left, top])
+        line = np.asarray(cells, dtype=float)
         return self._placed(line if only is None else _beside(line, only))
 
     def outline(self, values: Array, level: float = 0.0) -> Array:
         """Closed outlines of the area where `values` exceeds the level."""
-        generator = contour_generator(z=values, fill_type=FillType.ChunkCombinedOffset)
-        (cells,), (offsets,) = generator.filled(level, np.inf)  # type: ignore[misc]
+        (cells,), (offsets,) = _tracer(values).filled(level, np.inf)  # type: ignore[misc]
         if cells is None or offsets is None:
             return NOTHING
         return self._placed(np.insert(np.asarray(cells, dtype=float), offsets[1:-1].astype(int), np.nan, axis=0))
