@@ -8,6 +8,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 import boundary_classifiers as bc
 from boundary_classifiers import facts
+from boundary_classifiers.trees import voting
 from samples import XOR, XOR_LABELS, clouds, facts_of, generated
 
 LINE, LINE_LABELS = np.arange(1.0, 9)[:, None], list("AAABBABB")
@@ -198,3 +199,13 @@ def test_thousands_of_rounds_stay_finite():
     model = bc.AdaBoost(rounds=1500, max_depth=2).fit(X, y)
     assert model.score(X, y) == 1
     assert_allclose(model.weights_.sum(), 1)
+
+
+@pytest.mark.parametrize("step", [3, -1])
+def test_a_huge_forest_is_laid_on_the_grid_in_groups_with_the_same_result(monkeypatch, step):
+    model = bc.RandomForest(trees=40).fit(*clouds(3, size=2000)).at_step(step)
+    xs, ys = np.linspace(-4, 4, 50), np.linspace(3, -3, 40)
+    whole = model.scores_on_grid(xs, ys)
+    monkeypatch.setattr(voting, "MOST_NODES", 20_000)
+    assert len(list(model._members._groups())) > 2
+    assert_array_equal(model.scores_on_grid(xs, ys), whole)

@@ -1,8 +1,9 @@
 """Trees whose leaves cast votes, added up at points or over a whole grid."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from .. import progress
 from ..arrays import Array, Indices, blocks
 from .nodes import Nodes
 
+MOST_NODES = 1_000_000  # laid on a grid at once, as each takes about 100 bytes meanwhile
 _SIGNS = np.array([[1.0], [-1], [-1], [1]])  # at a rectangle's four corners
 
 
@@ -20,6 +22,7 @@ class Voters:
     nodes: Nodes
     ballot: Indices  # (nodes,)
     ballots: Array  # (K, B)
+    seams: tuple[int, ...] = ()  # the first node of each part that was joined; no tree spans two
 
     @classmethod
     def of(cls, nodes: Nodes, ballot: Indices, ballots: Array, most: float) -> "Voters":
@@ -46,6 +49,7 @@ class Voters:
             Nodes.joined([part.nodes for part in parts]),
             np.concatenate([part.ballot + start for part, start in zip(parts, starts, strict=False)]),
             np.hstack([part.ballots for part in parts]),
+            tuple(np.cumsum([0, *(len(part.nodes) for part in parts[:-1])]).tolist()),
         )
 
     def __len__(self) -> int:
@@ -53,6 +57,17 @@ class Voters:
 
     def trees(self, which: slice) -> "Voters":
         return replace(self, nodes=self.nodes.trees(which))
+
+    def _groups(self) -> Iterator["Voters"]:
+        """The trees in groups of about MOST_NODES nodes, each numbered from 0."""
+        starts = {seam // MOST_NODES: seam for seam in reversed(self.seams)}.values()
+        nodes = self.nodes
+        for start, end in pairwise([*sorted(starts), len(nodes)]):
+            if len(roots := nodes.roots[(start <= nodes.roots) & (nodes.roots < end)]):
+                own = Nodes(
+                    roots - start, nodes.axis[start:end], nodes.threshold[start:end], nodes.left[start:end] - start
+                )
+                yield Voters(own, self.ballot[start:end], self.ballots)
 
     def each(self, Z: Array) -> Array:
         """(n, D) -> (K, T, n): every tree's votes."""
@@ -74,6 +89,13 @@ class Voters:
         A leaf is a rectangle. Add its votes at two opposite corners and subtract them at the other two, and running
         sums along both axes fill it in. So the cost is the leaves plus the grid, not their product.
         """
+        if self.seams and self.seams[-1] >= MOST_NODES:
+            whole = np.zeros((len(self.ballots), len(ys), len(xs)))
+            for group in self._groups():
+                totals, rows, columns = group.total_on_grid(xs, ys)
+                for k, part in enumerate(totals):
+                    whole[k] += part[rows][:, columns]
+            return whole, np.arange(len(ys)), np.arange(len(xs))
         nodes, parents = self.nodes, self.nodes.parents
         axes, cuts, block_of = nodes.axis[parents], np.empty(len(parents), dtype=np.int32), []
         for axis, along in enumerate((xs, ys)):

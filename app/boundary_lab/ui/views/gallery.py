@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 
 from boundary_classifiers import CATALOGUE
 
@@ -17,6 +17,7 @@ from ..canvas.symbols import make_pen
 from ..guard import guarded
 from ..session import Session
 from .base import Studies, StudyView
+from .caption import paint_caption
 
 
 @guarded
@@ -80,11 +81,8 @@ class GalleryView(StudyView):
                     validated = "…" if tile.validated_error is None else f"{tile.validated_error:.{digits}%}"
                     errors = f"{tile.training_error:.{digits}%} (CV {validated})"
                 painter.setPen(QColor(theme.colours.accent if chosen else theme.colours.ink))
-                for number, text in enumerate((CATALOGUE[name].title, errors)):
-                    line = self.fontMetrics().height()
-                    _paint_line(
-                        painter, text, self.font(), QRectF(0, area.height() + number * line, cell.width(), line)
-                    )
+                box = QRectF(0, area.height(), cell.width(), cell.height() - area.height())
+                paint_caption(painter, [CATALOGUE[name].title, errors], box)
                 painter.setClipRect(area)
                 painter.fillRect(area, QColor(theme.colours.paper))
                 paint_primitives(painter, tile.primitives[:1] if tile else (), viewport, size, None)
@@ -94,15 +92,3 @@ class GalleryView(StudyView):
                 painter.setBrush(Qt.BrushStyle.NoBrush)
                 painter.drawRect(area)
                 painter.restore()
-
-
-def _paint_line(painter: QPainter, text: str, font: QFont, box: QRectF) -> None:
-    """Smaller type first, and an ellipsis only if that is not enough."""
-    font, width = QFont(font), QFontMetricsF(font).horizontalAdvance(text)
-    font.setPointSizeF(font.pointSizeF() * min(1, max(0.75, 0.95 * box.width() / width)))
-    painter.setFont(font)
-    painter.drawText(
-        box,
-        Qt.AlignmentFlag.AlignCenter,
-        QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, box.width()),
-    )

@@ -3,7 +3,7 @@
 from itertools import product
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPolygonF
 
 from boundary_classifiers.arrays import Array, Mask
@@ -16,6 +16,7 @@ from ..guard import guarded
 from ..panels.widgets import ARROW_KEYS
 from ..session import Session
 from .base import Studies, StudyView
+from .caption import paint_caption
 
 AXES = ("x₁²", "√2·x₁x₂", "x₂²")
 _CORNERS = np.array(list(product((-1.0, 1.0), repeat=3)))
@@ -114,4 +115,4 @@ class LiftView(StudyView):
                 room = np.array([self.width() - painter.fontMetrics().horizontalAdvance(name) - 4, self.height() - 18])
                 painter.drawText(QPointF(*np.clip(end + np.array([3, -3]), 14, room)), name)
             hint = "Drag to turn." if lifted.one_in == 1 else f"1 point in {lifted.one_in}."
-            painter.drawText(4, self.height() - 5, f"{hint} Grey: the boundary.")
+            paint_caption(painter, [f"{hint} Grey: the boundary."], QRectF(self.rect()).adjusted(0, 0, 0, -2))

@@ -28,6 +28,7 @@ from ..canvas.symbols import class_symbol, make_pen, stamp
 from ..guard import guarded
 from ..session import Session
 from .base import Studies, StudyView
+from .caption import paint_caption
 from .tree_layout import Layout, Place
 
 MARGIN = 6
@@ -198,16 +199,11 @@ class TreeView(StudyView):
             painter.fillRect(self.rect(), QColor(colours.paper))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setFont(self._font())
-            metrics = QFontMetricsF(painter.font())
             self._paint_branches(painter, tree, path)
             for node, (place, box) in shown.items():
                 self._paint_node(painter, tree, node, place, box, node in path)
             painter.setPen(QColor(colours.muted if self.lit is None else colours.ink))
-            lines = (
-                metrics.elidedText(text, Qt.TextElideMode.ElideRight, self.width() - 4) for text in self._caption()
-            )
-            where = Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignHCenter
-            painter.drawText(self.rect().adjusted(0, 0, 0, -2), where, "\n".join(lines))
+            paint_caption(painter, self._caption(), QRectF(self.rect()).adjusted(0, 0, 0, -2))
 
     def _paint_branches(self, painter: QPainter, tree: Branching, path: set[int]) -> None:
         shown, colours = self.nodes(), theme.colours

@@ -13,6 +13,7 @@ from ..canvas.symbols import class_symbol, make_pen, stamp
 from ..guard import guarded
 from ..session import Session
 from .base import Studies, StudyView
+from .caption import paint_caption
 
 SMALLEST_MAP = 16  # pixels; units that would not fit at this size are counted but not drawn
 
@@ -113,5 +114,6 @@ class WiringView(StudyView):
             hidden = sum(map(len, diagram.maps)) - len(self.units())
             hint = f"{hidden} more units are not drawn." if hidden else "Point at a unit to see it on the canvas."
             painter.setPen(QColor(theme.colours.muted))
-            where = Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignHCenter
-            painter.drawText(self.rect().adjusted(0, 0, 0, -2), where, f"Purple: positive. Green: negative.\n{hint}")
+            paint_caption(
+                painter, ["Purple: positive. Green: negative.", hint], QRectF(self.rect()).adjusted(0, 0, 0, -2)
+            )
