@@ -9,7 +9,7 @@ import warnings
 for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"):
     os.environ[variable] = "1"  # for both sides, as in the app's worker
 
-PARTS = ("library", "window", "launch", "files")
+PARTS = ("library", "window", "teaching", "launch", "files")
 
 parser = argparse.ArgumentParser(prog="python tests/benchmarks", description=__doc__)
 parser.add_argument("parts", nargs="*", default=PARTS, help=f"any of {', '.join(PARTS)}; all by default")

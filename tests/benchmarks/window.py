@@ -50,7 +50,6 @@ class Bench:
 
         Canvas._paint = noting
         self.window = Window()
-        Canvas._paint = paint
         self.session, self.surface = self.window.session, self.window.canvas.viewport()
         self.window.resize(1280, 720)
         self.window.show()

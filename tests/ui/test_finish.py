@@ -209,17 +209,17 @@ def test_every_handler_that_qt_calls_is_guarded():
 def test_a_fault_in_painting_gives_one_report_to_copy_and_the_work_survives(lab, monkeypatch):
     lab.click((1, -2))
     work = lab.document
-    monkeypatch.setattr("sys.excepthook", lab.window.catch)
+    monkeypatch.setattr("sys.excepthook", lab.window.faults.catch)
     with monkeypatch.context() as broken:
         broken.setattr(Picture, "paint", lambda *_: [][1])
         lab.surface.repaint()
-        lab.wait(lambda: "error" in lab.window.dialogs)
-        report = lab.window.dialogs["error"]
+        lab.wait(lambda: lab.window.faults.report)
+        report = lab.window.faults.report
         lab.push(report.copy)
         report.close()
         lab.surface.repaint()
         lab.qtbot.wait(20)
-        assert not lab.window.dialogs["error"].isVisible()
+        assert not lab.window.faults.report.isVisible()
     assert all(part in QApplication.clipboard().text() for part in ("IndexError", "boundary-lab 0.", "31 points"))
     lab.wait(lab.window.autosave.path.exists)
     assert files.load(lab.window.autosave.path).document == work
@@ -229,5 +229,5 @@ def test_a_fault_in_painting_gives_one_report_to_copy_and_the_work_survives(lab,
 
 def test_a_fault_in_a_worker_gives_a_report_too(lab):
     lab.window.studies.line.start(Call(divmod, (1, 0)))
-    lab.wait(lambda: "error" in lab.window.dialogs)
-    assert "ZeroDivisionError" in lab.window.dialogs["error"].details.toPlainText()
+    lab.wait(lambda: lab.window.faults.report)
+    assert "ZeroDivisionError" in lab.window.faults.report.details.toPlainText()

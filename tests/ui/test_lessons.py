@@ -166,6 +166,9 @@ def test_an_instructor_builds_reorders_saves_and_hands_out_a_lesson(lab, tmp_pat
     lab.push(builder.up)
     lab.push(builder.remove)
     lab.push(builder.undo)
+    lab.type_into(builder.title, "A slip")
+    lab.push(builder.undo)
+    assert [scene.title for scene in draft.lesson.scenes] == ["LDA", "Perceptron", "SVM"]
     lab.type_into(builder.title, "Renamed")
     menu = builder.controls.menu()
     menu.aboutToShow.emit()

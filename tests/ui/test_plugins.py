@@ -81,7 +81,7 @@ def test_a_fault_costs_only_the_boundary_until_it_is_mended(lab, script, old, ne
     script.write_text(UPRIGHT.replace("0.5", "-1"))
     lab.wait(lambda: stands_at(lab, -1))
     assert lab.document == work
-    assert "error" not in lab.window.dialogs
+    assert lab.window.faults.report is None
 
 
 def test_an_endless_fit_can_be_cancelled_and_left(lab, script):

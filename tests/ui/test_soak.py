@@ -166,7 +166,7 @@ def test_random_use_breaks_nothing(lab, seed, capfd, tmp_path, asked, request):
     )
     for done in range(1, count + 1):
         monkey.act()
-        assert "error" not in lab.window.dialogs, lab.window.dialogs["error"].details.toPlainText()
+        assert lab.window.faults.report is None, lab.window.faults.report.details.toPlainText()
         if done % 1000 == 0:
             assert boundary_of(settled(lab)) == boundary_of(cold(lab))
             footprints.append(footprint(lab))

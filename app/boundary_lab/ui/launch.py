@@ -70,7 +70,7 @@ def _run(worker: WorkerProcess, options: Namespace) -> int:
 
     window = Window(worker, Preferences.load())
     application.aboutToQuit.connect(window.preferences.store)
-    sys.excepthook = window.catch
+    sys.excepthook = window.faults.catch
     window.show()
 
     def open_files() -> None:

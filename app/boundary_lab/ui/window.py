@@ -1,11 +1,8 @@
 """The main window: what lasts as long as it does, and the building of what is seen."""
 
-import sys
-import traceback
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
-from types import TracebackType
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
@@ -14,7 +11,6 @@ from PySide6.QtWidgets import QAbstractItemView, QApplication, QDialog, QLineEdi
 
 from boundary_classifiers.notes import Remedy
 
-from ..compute.messages import Failed
 from ..compute.process import WorkerProcess
 from ..document.generators import opening_example
 from . import keyboard, presenter, theme
@@ -22,6 +18,7 @@ from .appearance import Preferences
 from .autosave import Autosave
 from .canvas.tools import DRAW_LINE, TOOLS, Tool
 from .class_bar import ClassBar
+from .faults import Faults
 from .file_actions import FileActions
 from .fitter import Fitter
 from .guard import guarded
@@ -55,7 +52,7 @@ class Window(QMainWindow):
         self.runner, self.draft = Runner(session), Draft(self.files, self)
         self.autosave = Autosave(session, self.files, self.draft)
         self.dialogs: dict[str, QDialog] = {}
-        self._reported: set[str] = set()
+        self.faults = Faults(self)
         self._tabbed_to: QWidget | None = None
         self._centre = column(self.autosave, spacing=0)
         self.setCentralWidget(centre := QWidget())
@@ -70,8 +67,6 @@ class Window(QMainWindow):
         QApplication.styleHints().colorSchemeChanged.connect(self.restyle, Qt.ConnectionType.QueuedConnection)
         for signal in (session.changed, self.files.changed, self.runner.moved):
             signal.connect(self._show_title)
-        for line in (self.fitter.line, self.studies.line):
-            line.ended.connect(self._check_ending)
         self.runner.moved.connect(self._enter_scene)
         self.files.lesson_opened.connect(self.runner.start)
         self.autosave.draft_recovered.connect(self.open_builder)
@@ -225,27 +220,6 @@ class Window(QMainWindow):
         from .lessons.builder import Builder
 
         self._open_dialog("builder", lambda: Builder(self, self.session, self.runner, self.draft))
-
-    def catch(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-        """For `sys.excepthook`."""
-        sys.__excepthook__(kind, error, trace)
-        details = "".join(traceback.format_exception(error))
-        QTimer.singleShot(0, self, lambda: self.report_error(details))  # it may have come in mid-paint
-
-    def report_error(self, details: str) -> None:
-        """Each fault is shown once, as one in a paint would otherwise come back with every frame."""
-        from .error_report import ErrorReport, report_text
-
-        self.autosave.flush()
-        self.canvas.interrupt()
-        if details not in self._reported and not ("error" in self.dialogs and self.dialogs["error"].isVisible()):
-            self._reported.add(details)
-            self.dialogs.pop("error", None)
-            self._open_dialog("error", lambda: ErrorReport(self, report_text(details, self.session.document)))
-
-    def _check_ending(self, how: object) -> None:
-        if isinstance(how, Failed) and how.details:
-            self.report_error(how.details)
 
     def escape(self) -> None:
         """One thing at a time: a slow fit, the pointer, the selection and the probe, then presenting."""

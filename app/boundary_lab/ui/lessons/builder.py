@@ -35,7 +35,7 @@ class Builder(QDialog):
         self._titles: list[str] = []
         line = self.fontMetrics().height()
         self.name = having(QLineEdit(maxLength=100), accessibleName="The lesson's title")
-        self.name.textEdited.connect(lambda title: draft.change(replace(draft.lesson, title=title), undoable=False))
+        self.name.textEdited.connect(lambda title: draft.change(replace(draft.lesson, title=title), "lesson"))
         self.scenes = having(QListWidget(), accessibleName="Scenes")
         self.scenes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.scenes.setMinimumHeight(5 * line)
@@ -48,7 +48,7 @@ class Builder(QDialog):
         )
         self.remove, self.undo = (
             icon_button("close", "Remove the scene"),
-            icon_button("undo", "Undo a change to the scenes"),
+            icon_button("undo", "Undo a change to the lesson"),
         )
         self.up.clicked.connect(lambda: self._move(-1))
         self.down.clicked.connect(lambda: self._move(1))
@@ -88,7 +88,7 @@ class Builder(QDialog):
     def _make_editor(self) -> QWidget:
         form = QFormLayout()
         self.title = having(QLineEdit(maxLength=100), accessibleName="The scene's title")
-        self.title.textEdited.connect(lambda title: self._change(False, title=title))
+        self.title.textEdited.connect(lambda title: self._change("title", title=title))
         form.addRow("Scene", self.title)
         self.words: dict[str, QPlainTextEdit] = {}
         for name, (label, lines) in FIELDS.items():
@@ -125,12 +125,12 @@ class Builder(QDialog):
     def _scene(self) -> LessonScene:
         return self._draft.lesson.scenes[self._row]
 
-    def _splice(self, start: int, count: int, *new: LessonScene, undoable: bool = True) -> None:
+    def _splice(self, start: int, count: int, *new: LessonScene, typing_in: object = None) -> None:
         old = self._draft.lesson.scenes
-        self._draft.change(replace(self._draft.lesson, scenes=(*old[:start], *new, *old[start + count :])), undoable)
+        self._draft.change(replace(self._draft.lesson, scenes=(*old[:start], *new, *old[start + count :])), typing_in)
 
-    def _change(self, undoable: bool = True, **changes: Any) -> None:
-        self._splice(self._row, 1, replace(self._scene, **changes), undoable=undoable)
+    def _change(self, box: str = "", **changes: Any) -> None:
+        self._splice(self._row, 1, replace(self._scene, **changes), typing_in=(self._row, box) if box else None)
 
     def _typed(self, name: str) -> None:
         text = self.words[name].toPlainText()
@@ -139,7 +139,7 @@ class Builder(QDialog):
                 self._session.refused.emit(f"Each part of a scene can hold {LONGEST_TEXT:,} characters.")
                 self._show_scene()
             else:
-                self._change(False, **{name: text})
+                self._change(name, **{name: text})
 
     def _add(self) -> None:
         """At first it offers the settings that have been changed."""

@@ -23,20 +23,25 @@ class Draft(QObject):
         self.lesson = self._saved = BLANK
         self.path: Path | None = None
         self.earlier: list[Lesson] = []  # for undo
+        self._typing_in: object = None
 
     @property
     def modified(self) -> bool:
         return bool(self.lesson.scenes) and self.lesson != self._saved
 
-    def change(self, lesson: Lesson, undoable: bool = True) -> None:
-        if undoable:
+    def change(self, lesson: Lesson, typing_in: object = None) -> None:
+        """A run of typing in one place is undone together."""
+        if typing_in is None or typing_in != self._typing_in:
             self.earlier = [*self.earlier[-99:], self.lesson]
-        self.lesson = lesson
-        self.changed.emit()
+        self._show(lesson, typing_in)
 
     def undo(self) -> None:
         if self.earlier:
-            self.change(self.earlier.pop(), undoable=False)
+            self._show(self.earlier.pop())
+
+    def _show(self, lesson: Lesson, typing_in: object = None) -> None:
+        self.lesson, self._typing_in = lesson, typing_in
+        self.changed.emit()
 
     def adopt(self, lesson: Lesson, path: Path | None = None, saved: bool = True) -> bool:
         """Work on another lesson, unless the user would rather stay with this one."""
@@ -45,7 +50,7 @@ class Draft(QObject):
             return False
         if path is None or path != self.path or self._saved is before:  # or else it has just been saved over
             self._saved, self.path, self.earlier = lesson if saved else BLANK, path, []
-            self.change(lesson, undoable=False)
+            self._show(lesson)
         return True
 
     def may_discard(self) -> bool:
