@@ -255,7 +255,10 @@ def test_resuming_after_a_small_edit_reaches_the_cold_optimum_in_fewer_steps(mod
     assert resumed.resumed_
     assert not cold.resumed_
     assert steps < len(searches) - steps
-    assert_allclose(resumed.decision_function(X), cold.decision_function(X), atol=0.01)
+    # The two meet the KKT conditions to 1e-3, which with a large C leaves f itself uncertain by about 1%.
+    assert_allclose(resumed.decision_function(X), cold.decision_function(X), atol=0.01, rtol=0.01)
+    if isinstance(model, bc.SVM):
+        assert_kkt(resumed, X, y, gram(X, {"kernel": "rbf", "gamma": 0.5 / resumed.chosen_["sigma"] ** 2}), model.C)
 
 
 def test_resuming_with_many_classes():

@@ -30,7 +30,10 @@ def solve_banded(entries: Callable[[slice, slice], Array], ends: Indices, ridge:
             panel[: last - start, : last - start] -= link[:, skip : stop - first].T @ coupling[:, skip:]
         pivots, link = panel[:, : stop - start], panel[:, stop - start :]
         pivots = (pivots + pivots.T) / 2  # any asymmetry from rounding would grow from panel to panel
-        both = np.linalg.solve(pivots, np.concatenate([link, solution[start:stop]], axis=1))
+        both = np.concatenate([link, solution[start:stop]], axis=1)
+        # For so many columns an inverse is quicker, and it is accurate enough while the ridge is not tiny.
+        quicker = ridge > 1e-4 and end - stop > PANEL
+        both = np.linalg.inv(pivots) @ both if quicker else np.linalg.solve(pivots, both)
         coupling, solution[start:stop] = both[:, : end - stop], both[:, end - stop :]
         solution[stop:end] -= link.T @ solution[start:stop]
         done.append((start, stop, end, link, coupling))

@@ -22,7 +22,7 @@ class Gram:
     def __init__(self, kernel: Kernel, Z: Array, most_work: float, whole: Array | None = None) -> None:
         self.kernel, self.points, self._most_work, self._whole = kernel, np.asfortranarray(Z), most_work, whole
         self._tiles: Tiles | None = None
-        self._short: Array | None = None  # (n, r): K is nearly this times its transpose
+        self._short: Array | None = None  # G (r, n), with K ≈ GᵀG
         self._too_short = [0]  # the values of r that have failed, shared with the parts
         if whole is None and isinstance(kernel, RBFKernel) and len(Z) > 600:
             grid = Lattice.covering(kernel.sigma, self.points, most=10 * len(Z) if len(Z) < 1000 else 5e5)
@@ -36,8 +36,9 @@ class Gram:
 
     def on(self, rows: Indices) -> "Gram":
         """The matrix of just these points, for solving with one ridge."""
+        self._short = None
         if len(rows) == len(self.points):
-            part, self._short = self, None
+            part = self
         else:
             whole = None if self._whole is None else self._block(rows, rows)
             part = Gram(self.kernel, self.points[rows], self._most_work, whole)
@@ -75,20 +76,29 @@ class Gram:
         ends = np.searchsorted(heights, heights + reach, "right")
         widths = ends - np.arange(m, dtype=float)
 
-        # A wide one has K ≈ GGᵀ for a short G, and Woodbury's identity applies.
+        # A wide one has K ≈ GᵀG for a short G, and Woodbury's identity applies.
         if self._short is None and isinstance(self.kernel, RBFKernel):
             most = int(min(0.7 * m, 1.5 * widths.mean(), 800, 3e7 / len(self.points)))
             fewest = len(np.unique(squares(self.points[rows], self.kernel.sigma)))  # a column for each occupied square
             if most > max(fewest, 1.5 * self._too_short[-1]):
                 error = max(ridge * min(0.05, 10 / m), 1e-14)
-                if (features := low_rank_features(self.kernel, self.points, error, most)) is None:
+                self._short = low_rank_features(self.kernel, self.points, error, most)
+                if self._short is None:
                     self._too_short.append(most)
-                else:
-                    self._short = features.T.copy()
         if self._short is not None:
-            G = self._short.take(rows, axis=0)
-            return (right - G @ np.linalg.solve(G.T @ G + ridge * np.eye(G.shape[1]), G.T @ right)) / ridge
+            return _woodbury(self._short, rows, ridge, right)
 
         if widths @ widths > self._most_work or widths.sum() > 1.5e7:
             raise TooLargeError
         return solve_banded(lambda down, across: self._block(rows[down], rows[across]), ends, ridge, right)
+
+
+def _woodbury(features: Array, rows: Indices, ridge: float, right: Array) -> Array:
+    """(GᵀG + ridge·I)⁻¹·right, with G those columns of the features (r, n), by a system of size only r."""
+    system, projected = ridge * np.eye(len(features)), np.zeros((len(features), right.shape[1]))
+    for some in blocks(len(rows), 64):
+        progress.report()
+        G = features.take(rows[some], axis=1)
+        system += G @ G.T
+        projected += G @ right[some]
+    return np.asarray(right - (np.linalg.solve(system, projected).T @ features).T[rows]) / ridge

@@ -125,7 +125,7 @@ def _minimise(dual: Dual, gram: Gram, state: _State, tau: float) -> tuple[int, b
             np.copyto(u, aim, where=~free)  # which it equals, but for rounding
         state.f += length * df
         state.b = state.b + length * db
-        if length == 1 or (length > 0.5 and step >= 5):
+        if length == 1 or (length > 0.5 and step >= 3):
             moved = beta - centre
             if length == 1 and np.abs(moved).max() < tau * TOLERANCE * dual.margin(state.b) / 2:
                 if step >= 10 or np.array_equal(free, beta == unclipped):  # this may be the last round, so finish it
