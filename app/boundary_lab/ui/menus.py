@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QApplication, QMenu, QMessageBox
+from PySide6.QtWidgets import QApplication, QMenu, QMenuBar, QMessageBox
 
 from ..compute.roles import COMMON, ROLES
 from ..compute.sketch import is_shown
@@ -30,6 +30,7 @@ class Commands(QObject):
         self._window, self._session = window, window.session
         self.actions: dict[str, QAction] = {}
         self.menus: list[QMenu] = []
+        window.setMenuBar(bar := QMenuBar())  # which deletes the last, with its menus
         for title, fill in (
             ("&File", self._file_menu),
             ("&Edit", self._edit_menu),
@@ -38,7 +39,7 @@ class Commands(QObject):
             ("&Lessons", self._lessons_menu),
             ("&Help", self._help_menu),
         ):
-            self.menus.append(window.menuBar().addMenu(title))
+            self.menus.append(bar.addMenu(title))
             fill(self.menus[-1])
         for number in range(1, 11):
             self._add(
@@ -55,11 +56,9 @@ class Commands(QObject):
         self._refresh()
 
     def remove(self) -> None:
-        self._window.menuBar().clear()
         for action in self.actions.values():
             self._window.removeAction(action)
-        for part in (*self.menus, self):
-            part.deleteLater()
+        self.deleteLater()
 
     def _add(
         self, menu: QMenu | None, name: str, text: str, run: Callable[[], object], *keys: str, icon: str = ""
