@@ -102,6 +102,7 @@ class Engine:
             step=document.step,
             step_text=fit.model.step_text_,
             point_count=len(document.points),
+            draft=request.draft,
         )
 
     def cross_validation(self, document: Document) -> Assessment | None:

@@ -135,6 +135,7 @@ class Scene:
     step: int | None = None
     step_text: str = ""
     point_count: int = 0
+    draft: bool = False  # something is moving, so it is coarse and may be painted with less care
 
     def step_caption(self) -> tuple[str, str]:
         """Where this is on the timeline, and what is happening there."""

@@ -16,6 +16,7 @@ from ...compute.scene import TINTS, Areas, Arrow, Glow, Lines, Markers, Primitiv
 from ...document import MOST_CLASSES, Document, Points, View
 from .. import theme
 from ..styles import STYLES
+from .strokes import draw_segments
 from .symbols import MOST_SHAPES, Symbol, class_symbol, dots, is_raster, make_pen, stamp, within
 
 
@@ -72,6 +73,8 @@ def _path(pixels: Array) -> QPainterPath:
 
 def _pieces(pixels: Array) -> list[Array]:
     """Qt's time to stroke a path grows faster than its length, so cut long ones at the gaps between lines."""
+    if len(pixels) < 60:
+        return [pixels]
     gaps = np.flatnonzero(np.isnan(pixels[:, 0]))
     return np.split(pixels, gaps[np.flatnonzero(np.diff(gaps // 60, prepend=0))])
 
@@ -130,7 +133,7 @@ def _paint_markers(
     extras = np.zeros(len(pixels)) if markers.sizes is None else np.round(markers.sizes[inside] * growth)
     if scales is not None and markers.rows is not None:  # or a large point would hide its mark
         extras += np.round(1.3 * np.maximum(_resized(size, scales[markers.rows[inside]]) - size, 0))
-    for extra in np.unique(extras).tolist():
+    for extra in sorted(set(extras.tolist())):
         stamp(painter, role_symbol(markers.role, markers.class_id, size + extra), pixels[extras == extra])
 
 
@@ -151,6 +154,7 @@ def paint_primitives(
     size: float,
     points: Points | None,
     scales: Array | None = None,
+    draft: bool = False,
 ) -> None:
     """Markers on the document's points follow `points` if it is given. `size` is that of a point.
 
@@ -162,11 +166,19 @@ def paint_primitives(
                 _paint_raster(painter, item, viewport)
             case Glow():
                 _stretch(painter, glow_image(item.values), item.view, viewport)
-            case Lines() | Areas():
-                use_style(painter, item.role, item.class_id, filled=isinstance(item, Areas))
+            case Lines():
+                use_style(painter, item.role, item.class_id)
                 pixels = viewport.to_pixels(item.xy)
-                for part in [pixels] if isinstance(item, Areas) else _pieces(pixels):
-                    painter.drawPath(_path(part))
+                if not (draft and draw_segments(painter, pixels)):
+                    for part in _pieces(pixels):
+                        painter.drawPath(_path(part))
+            case Areas():
+                use_style(painter, item.role, item.class_id, filled=True)
+                painter.save()
+                if draft and not STYLES[item.role].width and STYLES[item.role].fill < 0.3:  # too faint to look jagged
+                    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+                painter.drawPath(_path(viewport.to_pixels(item.xy)))
+                painter.restore()
             case Markers() if not STYLES[item.role].resizes:
                 xy = item.xy if item.rows is None or points is None else points.xy[item.rows]
                 _paint_markers(painter, item, viewport.to_pixels(xy), viewport, size, scales)

@@ -93,7 +93,7 @@ class Picture:
             paint_rows(inner, np.delete(np.arange(len(points)), [] if moving is None else moving))
 
         painter.setOpacity(0.4 if dimmed else 1.0)
-        paint_primitives(painter, below, viewport, self.point_size, followed, scales)
+        paint_primitives(painter, below, viewport, self.point_size, followed, scales, scene.draft)
         painter.setOpacity(1.0)
         which = points if moving is None else (_Same(moving), _Same(points.ids))
         sizing = None if scales is None else _Same(scene)
@@ -102,7 +102,7 @@ class Picture:
         if moving is not None:
             paint_rows(painter, moving)
         painter.setOpacity(0.4 if dimmed else 1.0)
-        paint_primitives(painter, above, viewport, self.point_size, followed, scales)
+        paint_primitives(painter, above, viewport, self.point_size, followed, scales, scene.draft)
         painter.setOpacity(1.0)
         if is_shown(document, "legend"):
             clearance = max((STYLES[p.role].clearance for p in below if p.role in STYLES), default=0)
