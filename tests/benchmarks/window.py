@@ -66,9 +66,14 @@ class Bench:
         return self.session.scene_is_current and self.painted is self.session.scene
 
     def grab(self):
-        """Take hold of a point, and return where each move of a small circle goes."""
-        canvas = self.window.canvas
-        x, y = canvas.current_viewport().to_pixels(self.session.document.points.xy[0]) + np.array([canvas.box.x(), 0])
+        """Take hold of a point, and return where each move of a small circle goes.
+
+        It is one right beside another class, since an SVM that resumes has nothing to do for most others.
+        """
+        canvas, points = self.window.canvas, self.session.document.points
+        xy, ids = points.xy[:200], points.ids[:200]
+        apart = np.where(ids[:, None] == ids, np.inf, np.linalg.norm(xy[:, None] - xy, axis=2))
+        x, y = canvas.current_viewport().to_pixels(xy[apart.min(axis=1).argmin()]) + np.array([canvas.box.x(), 0])
         QTest.mousePress(self.surface, LEFT, pos=QPoint(round(x), round(y)))
         return (QPoint(round(x + 30 * np.cos(t / 4)), round(y + 30 * np.sin(t / 4))) for t in range(10**6))
 
