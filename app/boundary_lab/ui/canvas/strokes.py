@@ -31,7 +31,7 @@ def draw_segments(painter: QPainter, pixels: Array) -> bool:
         return False
     z = np.ascontiguousarray(pixels).view(complex)
     segments = np.concatenate([z[:-1], z[1:]], axis=1)
-    lengths = np.abs(segments[:, 1] - segments[:, 0])
+    lengths = np.abs(steps := segments[:, 1] - segments[:, 0])
     segments, lengths = segments[real := lengths > 0], lengths[real]  # which also drops the gaps between lines
     pattern = [pen.widthF() * part for part in pen.dashPattern()]
     if not len(segments) or np.abs(segments).max() > 1e4 or len(pattern) > 2 or (pattern and lengths.sum() > 1e5):
@@ -39,8 +39,8 @@ def draw_segments(painter: QPainter, pixels: Array) -> bool:
     if pattern:
         segments = dashed(segments, *pattern)
         pen.setStyle(Qt.PenStyle.SolidLine)
-    elif pen.widthF() > 2 and pen.color().alpha() == 255:
-        pen.setCapStyle(Qt.PenCapStyle.SquareCap)  # or a wide line would have a notch at each corner
+    elif pen.color().alpha() == 255 and not (steps.real * steps.imag)[real].any():
+        pen.setCapStyle(Qt.PenCapStyle.SquareCap)  # or a tree's boundary would have a notch at each corner
     painter.setPen(pen)
     lines = PrimitiveArray(QLineF, 4)
     lines.resize(len(segments))
