@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import pytest
 
 from boundary_classifiers import CATALOGUE
-from boundary_lab.compute.engine import scene_for
+from boundary_lab.compute.engine import Engine, Request
 from boundary_lab.compute.fitting import Fit
 from boundary_lab.compute.roles import COMMON, ROLES
 from boundary_lab.compute.scene import Viewport
@@ -78,7 +78,7 @@ def test_the_controls_exist_and_apply(item):
         assert any(name in d.parameters and d.parameters[name].applies(d.values) for d in choices), name
     known = bool(start.recipe or start.blobs)
     if controls.overlays:
-        switches = scene_for(start, Viewport(start.view, 60, 60)).switches
+        switches = Engine().scene(Request(start, Viewport(start.view, 60, 60))).switches
         assert set(controls.overlays) <= {*switches, *COMMON, *("bayes", "resample") * known}
     assert set(controls.data) <= set(generators.PARAMETERS if start.recipe else ())
     assert set(controls.buttons) <= {"pin", "line", *["sample"] * known}

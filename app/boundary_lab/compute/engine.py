@@ -111,10 +111,6 @@ class Engine:
         )
 
 
-def scene_for(document: Document, viewport: Viewport) -> Scene:
-    return Engine().scene(Request(document, viewport))
-
-
 def invitation(document: Document) -> Note:
     if len(document.points):
         return Note("These points have no class yet. Select some, then press a class's number key.")

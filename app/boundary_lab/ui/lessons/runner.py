@@ -32,10 +32,6 @@ class Runner(QObject):
     def scene(self) -> LessonScene | None:
         return self.lesson.scenes[self.index] if self.lesson else None
 
-    @property
-    def gliding(self) -> bool:
-        return self._path is not None
-
     def start(self, lesson: Lesson, index: int = 0) -> None:
         """A scene always opens as written. If it was changed earlier, Undo brings those changes back."""
         self._remember()
