@@ -93,7 +93,8 @@ def test_arguments_become_settings(plug):
     plug(f"from typing import Literal\n{rate}" + simple("0", f"  def __init__(self, {arguments}): pass"))
     described = registry.installed["plugin:Mine"]
     assert described.defaults == {"r": 0.1, "n": 3, "on": True, "how": "b", "depth": "None", "x": 2.0}
-    assert [type(p) for p in described.parameters.values()] == [Number, Number, Switch, Choice, Text, Number]
+    assert all(map(isinstance, described.parameters.values(), [Number, Number, Switch, Choice, Text, Number]))
+    assert [repr(described.parameters["n"].read("n", typed)) for typed in ("4", "0.5")] == ["4", "0.5"]
     assert (described.parameters["r"].label, described.parameters["r"].slider) == ("Rate", (0.01, 1))
     assert (described.parameters["n"].integer, described.parameters["x"].integer) == (True, False)
 
@@ -104,7 +105,7 @@ def test_arguments_become_settings(plug):
         ("x = 1\ndef f(:\n", r"mine.py, line 2: SyntaxError"),
         ("import nowhere_at_all", r"mine.py, line 1: ModuleNotFoundError.*\nimport nowhere_at_all"),
         ("raise SystemExit(3)", "line 1: SystemExit: 3"),
-        ("class Mine:\n  def fit(self, X, y): pass", "no class with both a fit and a predict"),
+        ("class Mine:\n  def fit(self, X, y): pass", "no class with both .* Mine lacks predict"),
         (simple("0", "  def __init__(self, k): pass"), "default value for its argument k"),
         (simple("np.linalg.inv(X)"), r"line 4: LinAlgError.*\ndef predict"),
         (simple("None"), r"Mine.predict must return numbers of shape \(\d+,\).*not None"),

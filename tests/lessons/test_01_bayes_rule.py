@@ -6,7 +6,7 @@ from boundary_lab.compute.studies.probe import SliceStudy
 
 
 def test_counting_mistakes(scene, start, outcome):
-    assert f"from {start.mistakes} in {len(start.y)} to {outcome.mistakes} in {len(outcome.y)}" in scene.answer
+    assert f"adds {outcome.mistakes - start.mistakes} in {len(outcome.y)} " in scene.answer
     near, far = np.abs(outcome.model.decision_function(outcome.X[outcome.wrong]))
     assert far > 4 * near
 

@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 
 from boundary_classifiers import facts
-from boundary_lab.compute.engine import scene_for
+from boundary_lab.compute.engine import Engine, Request
 from boundary_lab.compute.scene import Viewport
 from boundary_lab.document.truth import truth_of
 from lessons.measures import Shown, degrees_between
 
 
 def test_model_each_class(outcome):
-    drawn = scene_for(outcome.document, Viewport(outcome.document.view, 60, 60)).primitives
+    drawn = Engine().scene(Request(outcome.document, Viewport(outcome.document.view, 60, 60))).primitives
     samples = {marks.class_id: marks.xy for marks in drawn if marks.role == "sample"}
     for k in (0, 1):
         real = outcome.X[outcome.y == k]

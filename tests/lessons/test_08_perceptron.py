@@ -42,4 +42,6 @@ def test_when_no_line_will_do(start, outcome):
     assert not start.model.separable_
     assert longer.trace_.ending == "capped"
     assert np.linalg.norm(longer.coef_) < 15
-    assert outcome.mistakes == start.model.trace_.values.min() < start.mistakes / 2
+    assert (
+        outcome.mistakes == start.finished.trace_.values.min() < np.sum(start.finished.predict(start.X) != start.y) / 2
+    )

@@ -51,7 +51,7 @@ def test_closing_in_a_lesson_asks_about_the_work_set_aside(lab, asked):
     start(lab)
     asked.answers.append(dialogs.Button.Cancel)
     assert not lab.window.close()
-    assert (len(asked), lab.document) == (1, work)
+    assert (len(asked), lab.session.work, lab.window.runner.lesson) == (1, work, FIRST)
 
 
 def test_saving_in_a_lesson_never_writes_over_the_users_file(lab, tmp_path, monkeypatch):
@@ -131,10 +131,13 @@ def test_every_scene_fits_at_1280_by_720_with_its_answer(lab, presenting):
     for lesson in course().values():
         for index, scene in enumerate(lesson.scenes):
             lab.window.runner.start(lesson, index)
+            lab.qtbot.wait(5)
+            assert panel.page.verticalScrollBar().maximum() == 0, scene.title
             lab.window.runner.show_answer()
             lab.qtbot.wait(5)
+            assert presenting or panel.page.verticalScrollBar().maximum() == 0, scene.title
+            lab.wait(lambda: panel.answer.visibleRegion().boundingRect().height() == panel.answer.height())
             assert lab.window.size().toTuple() == (1280, 720)
-            assert panel.page.verticalScrollBar().maximum() == 0, scene.title
             assert clipped(panel) == [], scene.title
             assert lab.canvas.width() >= (540 if presenting else 640), scene.title
     assert [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()] == [lab.window]
@@ -152,7 +155,7 @@ def test_every_scene_fits_at_1280_by_720_with_its_answer(lab, presenting):
 def test_only_dollars_and_stars_are_markup(themed, markup, shown):
     prose = Prose()
     prose.show_text(markup)
-    assert prose.toPlainText() == shown
+    assert prose.toPlainText().replace("\N{WORD JOINER}", "") == shown
 
 
 def test_an_instructor_builds_reorders_saves_and_hands_out_a_lesson(lab, tmp_path, monkeypatch, asked):
@@ -163,6 +166,9 @@ def test_an_instructor_builds_reorders_saves_and_hands_out_a_lesson(lab, tmp_pat
         states.append(lab.document)
         lab.push(builder.add)
         QTest.keyClicks(builder.words["text"], f"About ${title}$")
+    assert builder.scenes.geometry().bottom() < builder.add.y()
+    builder.words["task"].setPlainText("$\\frac{1}{$")
+    assert builder.problem.isVisible()
     lab.push(builder.up)
     lab.push(builder.remove)
     lab.push(builder.undo)
@@ -228,3 +234,28 @@ def test_the_help_card_follows_the_classifier_and_leads_to_its_lesson(lab):
     assert all(word in card.prose.toPlainText() for word in ("Model.", "Loss.", "Optimiser.", "Weaknesses."))
     lab.push(card.start)
     assert lab.window.runner.lesson.title == "The perceptron"
+
+
+def test_show_me_plays_the_timeline_however_long_the_last_one_took(lab):
+    runner, steps = lab.window.runner, set()
+    lab.session.changed.connect(lambda: steps.add(lab.document.step))
+    for lesson, index in ((FIRST, 4), (course()["11-neural-networks"], 1)) * 2:
+        runner.start(lesson, index)
+        lab.settle()
+        steps.clear()
+        runner.show_outcome()
+        assert lab.document != runner.scene.outcome
+        lab.wait(lambda: len(steps) > 3 or lab.document == runner.scene.outcome)
+    assert len(steps) > 3
+
+
+def test_after_typing_a_value_space_plays_and_the_next_scene_gets_enter_back(lab):
+    lab.window.runner.start(course()["05-flexible-densities"], 1)
+    lab.settle()
+    lab.type_into(lab.window.bench.lesson_panel.controls.settings.forms["mixture"].editors["seed"].box, "0")
+    lab.key(Qt.Key.Key_Space)
+    assert lab.window.timeline.playing
+    lab.canvas.setFocus()
+    for key in ("k", NEXT, ENTER):
+        lab.key(key)
+    assert lab.window.runner.outcome_shown

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from boundary_lab.compute.plugins import registry
 from boundary_lab.document import edits
+from boundary_lab.formats import workspace
 from driver import boundary_of
 from samples import manual_plugin
 
@@ -111,3 +112,33 @@ def test_a_file_that_never_loaded_is_explained_and_a_missing_plugin_is_named(lab
     lab.load(edits.choose_classifier(lab.document, "plugin:Upright"))
     assert "Upright is a plug-in, and is not loaded" in lab.banner_text()
     assert lab.window.classifier_panel.chooser.currentText() == "Upright"
+
+
+def test_a_save_rereads_the_modules_beside_it_and_follows_a_renamed_class(lab, script):
+    beside = script.with_name("beside.py")
+    beside.write_text("def edge():\n    return 0.5\n")
+    code = "from beside import edge\n" + UPRIGHT.replace("0.5", "edge()")
+    load(lab, script, code)
+    lab.wait(lambda: stands_at(lab, 0.5))
+    beside.write_text("def edge():\n    return [][0]\n")
+    script.write_text(code)
+    lab.wait(lambda: "beside.py, line 2: IndexError" in lab.banner_text())
+    assert "return [][0]" in lab.banner_text()
+    script.write_text(UPRIGHT.replace("Upright", "Renamed"))
+    lab.wait(lambda: lab.document.classifier == "plugin:Renamed" and stands_at(lab, 0.5))
+
+
+def test_a_pin_that_follows_the_points_agrees_with_correct_homework(lab, script):
+    def shaded():
+        return any(item.role == "disagreement" for item in lab.settle().primitives)
+
+    lab.use("Least squares")
+    lab.open_tab("Compare")
+    lab.push(lab.window.tabs.compare.pin)
+    load(lab, script, "from sklearn import linear_model\nmodel = linear_model.RidgeClassifier(alpha=1e-12)")
+    lab.click((1.5, -2))
+    assert shaded()
+    lab.push(lab.window.tabs.compare.follow)
+    lab.click((2, -1))
+    assert not shaded()
+    assert workspace.decode(workspace.encode(lab.document).decode()).pin_follows

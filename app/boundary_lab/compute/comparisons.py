@@ -47,8 +47,8 @@ class Comparisons:
 
     def draw(self, sketch: Sketch) -> None:
         document, model = sketch.document, sketch.fit.model
-        if document.pinned is not None and len(document.pinned.training_rows):
-            self._draw_pinned(sketch, document.pinned)
+        if (ghost := document.ghost) is not None and len(ghost.training_rows):
+            self._draw_pinned(sketch, ghost)
         if isinstance(model, GenerativeClassifier) and model.has_density and sketch.wants("sample"):
             xy, ids = model.sample(400, document.seed)
             sketch.primitives += [Markers("sample", xy[ids == class_id], class_id) for class_id in set(ids.tolist())]

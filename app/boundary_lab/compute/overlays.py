@@ -6,6 +6,7 @@ import numpy as np
 
 from boundary_classifiers import facts
 from boundary_classifiers.arrays import Array, Indices
+from boundary_classifiers.notes import number
 from boundary_classifiers.numerics.logspace import softmax
 
 from . import partitions
@@ -187,6 +188,10 @@ def _support(fact: facts.SupportSet, sketch: Sketch) -> None:
     sizes = np.sqrt(fact.alpha / fact.alpha.max(initial=1e-300))
     for role, which in (("free", ~fact.bound), ("bound", fact.bound)):
         sketch.mark(role, sketch.rows(fact.indices[which]), sizes[which])
+    if sketch.wants("alpha"):
+        for index in np.argsort(-fact.alpha)[:30]:
+            above = sketch.points(fact.indices[index]) - sketch.viewport.pixel * np.array([0, 27])
+            sketch.primitives.append(Text("alpha", above, f"α = {number(fact.alpha[index], 2)}"))
 
 
 @draw.register

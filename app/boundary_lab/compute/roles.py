@@ -70,6 +70,7 @@ ROLES = {
         switch_title="Support vectors",
     ),
     "bound": Role("Bound support vector", "", switch="free"),
+    "alpha": Role("Multiplier α", "The value of α beside each support vector, for the 30 largest.", False),
     "mistake": Role("Mistake being fixed", "The misclassified point behind the current update."),
     "pair": Role("Working pair", "The two points whose multipliers SMO has just changed."),
     "true": Role("True Gaussian (1σ)", "The distribution that the points are drawn from."),

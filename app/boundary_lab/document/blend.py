@@ -27,13 +27,16 @@ def _settings(start: Document, end: Document, share: float) -> dict[str, float]:
 
 
 def is_playback(start: Document, end: Document) -> bool:
-    return start.step != end.step and start.fit_inputs == end.fit_inputs
+    """Whether the way there is to play the rest of the timeline. Any other change then comes at its end."""
+    return start.step is not None and end.step is None
 
 
 def blend(start: Document, end: Document, share: float, steps: int = 0) -> Document:
     """Points, numeric settings, the view and a timeline of `steps` go this share of the way. The rest is `end`'s."""
     if share >= 1:
         return end
+    if start.step is not None and is_playback(start, end):
+        return replace(start, step=round(float(_mixed(min(start.step, steps), steps, share**2))))  # most happens early
     between = end
     if start.classifier == end.classifier:
         between = edits.change_settings(end, _settings(start, end, share))
@@ -43,9 +46,6 @@ def blend(start: Document, end: Document, share: float, steps: int = 0) -> Docum
         between = replace(
             between, focus=replace(end.focus, angle=float(_mixed(start.focus.angle, end.focus.angle, share)))
         )
-    if is_playback(start, end):
-        first, last = (min(steps if document.step is None else document.step, steps) for document in (start, end))
-        between = replace(between, step=round(float(_mixed(first, last, share**2))))  # most happens early
     if start.view != end.view:
         between = replace(between, view=View(*_mixed(astuple(start.view), astuple(end.view), share).tolist()))
     return between

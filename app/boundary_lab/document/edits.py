@@ -158,6 +158,14 @@ def change_settings(document: Document, changes: Mapping[str, Any]) -> Document:
     return changed if changed.standardise == document.standardise else fit_view(changed)
 
 
+def follow_pin(document: Document, follows: bool) -> Document:
+    """A pin with no points of its own is refitted to the document's."""
+    assert document.pinned
+    return replace(
+        document, pinned=replace(document.ghost or document.pinned, points=Points.of() if follows else document.points)
+    )
+
+
 def pin(document: Document) -> Document:
     return replace(document, pinned=replace(document.essentials(), test_points=Points.of()))
 
@@ -177,7 +185,7 @@ def with_data(document: Document, data: Document) -> Document:
         axis_names=data.axis_names,
         recipe=data.recipe,
         blobs=data.blobs,
-        pinned=None,
+        pinned=document.pinned if document.pin_follows else None,
         guess=None,
         focus=replace(document.focus, probe=None, cut=None, angle=None),
         # Carried over only between data sets in the same units.

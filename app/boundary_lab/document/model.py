@@ -254,6 +254,21 @@ class Document:
         split = (self.hold_out, self.seed) if self.hold_out else None
         return self.classifier, self.values, self.classes, split, self.points, self.test_points
 
+    @property
+    def pin_follows(self) -> bool:
+        return self.pinned is not None and not len(self.pinned.points)
+
+    @property
+    def ghost(self) -> "Document | None":
+        """What the pinned boundary is a fit of: the pinned state, or its method on the present points."""
+        pinned = self.pinned
+        if pinned is None or not self.pin_follows:
+            return pinned
+        kept = ("classifier", "settings", "standardise", *("priors", "costs") * (pinned.classes == self.classes))
+        return replace(
+            self.essentials(), test_points=Points.of(), step=None, **{name: getattr(pinned, name) for name in kept}
+        )
+
     def same_work(self, other: "Document") -> bool:
         """Equal but for where the user is looking, which is saved but does not count as an edit."""
         return replace(self, view=other.view, step=other.step, focus=other.focus) == other

@@ -71,18 +71,19 @@ class FileActions(QObject):
         """Offer to save any unsaved work. False if the user would rather stay."""
         if not self.modified:
             return True
-        self._session.come_back()  # so that they see what they are asked about
         only_settings = self._style is not None and self._as_table() == self._saved
         detail = "The points are saved, but a table cannot hold the settings. A workspace can."
         answer = dialogs.ask(
             self._window,
             f"Save your changes to {self.path.name if self.path else 'Untitled'}?",
-            detail if only_settings else "If you do not, they will be lost.",
+            "This is your own work, which the lesson has set aside. " * self._session.visiting
+            + (detail if only_settings else "If you do not, they will be lost."),
             Button.Save | Button.Discard | Button.Cancel,
             Button.Save,
         )
         if answer != Button.Save:
             return answer == Button.Discard
+        self._session.come_back()
         return (self.save_as() if only_settings else self.save()) and self.may_discard()
 
     def new(self) -> None:
@@ -205,7 +206,7 @@ class FileActions(QObject):
 
     def _as_table(self) -> Document:
         """The saved document, with the parts that a table holds brought up to date."""
-        now = self._session.document
+        now = self._session.work
         return replace(
             self._saved, points=now.points, classes=now.classes, axis_names=now.axis_names, recipe=now.recipe
         )

@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from boundary_classifiers import CATALOGUE
 from boundary_classifiers.notes import Note, Remedy
 
 from ..compute.engine import Request
@@ -20,7 +21,7 @@ from .worker_line import WorkerLine
 
 STILL_AFTER_MS = 90
 NOTICEABLE = 0.25  # seconds before the old boundary is dimmed and progress is shown
-TRY_AGAIN = Remedy("Fit again", {})
+TRY_AGAIN, LOAD = Remedy("Fit again", {}), Remedy("Load its file…", {})
 
 
 class Fitter(QObject):
@@ -81,7 +82,7 @@ class Fitter(QObject):
     def _halt(self, why: str) -> None:
         self._halted, self._finished = self._session.document, None
         self._session.validation = None
-        self._session.show_scene(Scene(notes=(Note(why, TRY_AGAIN),)))
+        self._session.show_scene(Scene(notes=(Note(why, TRY_AGAIN if self._halted.classifier in CATALOGUE else LOAD),)))
 
     def _advance(self) -> None:
         if self._seen is None:

@@ -92,8 +92,10 @@ class Plugins(QObject):
         source, self._trying, session = self._trying, None, self._session
         assert source
         self.line.restart()
+        was_loaded = session.document.classifier in registry.installed
         self._install(source.path, found)
-        if source.path in self._asked and session.document.classifier not in (item.id for item in found):
+        renamed = was_loaded and session.document.classifier not in registry.installed
+        if (renamed or source.path in self._asked) and session.document.classifier not in (item.id for item in found):
             session.edit("Choose classifier", edits.choose_classifier, found[0].id)
         self._asked.discard(source.path)
         names = ", ".join(item.name for item in found)

@@ -10,6 +10,7 @@ from .guard import guarded
 
 HINT = "Space plays · B hides the boundary · T shows the panels · Esc leaves"
 LESSON_HINT = "Page Down: next scene · Enter: reveal · Space: play · B: boundary · T: words · Esc: leave"
+STEPPING_HINT = "Page Down: next step · Space: play · B: boundary · T: words · Esc: leave"
 
 
 @guarded

@@ -68,6 +68,7 @@ STYLES = {
     "mean": Style(shape="plus", size=17, width=1.2, fill=1),
     "free": Style("ink", width=1.6, size=3, growth=15),
     "bound": Style("ink", width=1.1, dashes=(2, 1.6), size=4, growth=5),
+    "alpha": Style("ink"),
     "error": Style("alert", shape="cross", width=2.4, size=11),
     "mistake": Style("alert", width=2.6, size=17),
     "pair": Style("positive", width=2.8, size=22),

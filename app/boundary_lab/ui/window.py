@@ -9,9 +9,11 @@ from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QDialog, QLineEdit, QMainWindow, QWidget
 
+from boundary_classifiers import CATALOGUE
 from boundary_classifiers.notes import Remedy
 
 from ..compute.process import WorkerProcess
+from ..compute.scene import Scene
 from ..document.generators import opening_example
 from . import keyboard, presenter, theme
 from .appearance import Preferences
@@ -156,6 +158,7 @@ class Window(QMainWindow):
     def _enter_scene(self) -> None:
         scene = self.runner.scene
         self.timeline.pause()
+        self.canvas.pointer.hide()
         self.use_tool(TOOLS.get(scene.controls.tool if scene else "", TOOLS["add"]))
         self.canvas.setFocus()
         if self._in_lesson != (scene is not None):
@@ -164,7 +167,8 @@ class Window(QMainWindow):
     def _show_mode(self) -> None:
         self._in_lesson = self.session.visiting
         if self.presenter.active:
-            self.status.say(presenter.LESSON_HINT if self.session.visiting else presenter.HINT)
+            hint = presenter.STEPPING_HINT if self.preferences.step_by_step else presenter.LESSON_HINT
+            self.status.say(hint if self.session.visiting else presenter.HINT)
         elif self.session.visiting:
             self.status.say("Your own work is set aside until you leave the lesson. Page Down goes to the next scene.")
 
@@ -213,6 +217,8 @@ class Window(QMainWindow):
             self._rebuild()
         for line in (self.fitter.line, self.studies.line):
             line.restart()
+        if self.session.scene.training is None:
+            self.session.show_scene(Scene())  # its note is about the old code
         self.fitter.retry()
         self.studies.schedule()
 
@@ -239,8 +245,10 @@ class Window(QMainWindow):
     def _apply_remedy(self, remedy: Remedy) -> None:
         if remedy.settings:
             self.session.apply_remedy(remedy)
-        else:
+        elif self.session.document.classifier in CATALOGUE:
             self.fitter.retry()
+        else:
+            self.plugins.choose()
 
     def _show_title(self) -> None:
         name = (

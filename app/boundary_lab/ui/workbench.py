@@ -78,7 +78,7 @@ class Workbench(QSplitter):
         wanted = scene is not None and scene.controls.panel and not asks_for_truth(window.session.document)
         right = every_tab or wanted or probing
         self.timeline.offer(every_tab or scene is None or scene.controls.timeline)
-        if (state := (scene is not None, left, right, every_tab, focus.tab)) == self._arranged:
+        if (state := (scene is not None, left, right, every_tab, focus.tab, focus.probe is None)) == self._arranged:
             return
         self._arranged = state
         if window.session.brief != (brief := scene is not None and not every_tab):
@@ -89,7 +89,7 @@ class Workbench(QSplitter):
             self.lesson_panel.setVisible(scene is not None)
         self._left.setMinimumWidth((WORDS if scene else SIDE) * self._line)
         self._left.setVisible(left)
-        self.tabs.setMinimumWidth((SIDE - 2 * window.session.brief) * self._line)
+        self.tabs.setMinimumWidth((SIDE if focus.probe else SIDE - 2 * window.session.brief) * self._line)
         self.tabs.setVisible(right)
         self.tabs.tabBar().setVisible(every_tab)
         if self.lesson_panel:  # the Model tab says the same, and so does the presenter's bar

@@ -168,10 +168,12 @@ class Perceptron(LinearClassifier):
         return self._history[0]
 
     def _trace(self) -> Trace:
-        numbers, reason = tuple(self._kept), self._reason()
+        numbers, reason, mistakes = tuple(self._kept), self._reason(), self._updates()[1]
+        if self.pocket and not self._converged:
+            reason = f"The pocket's line gets {mistakes.min():,.0f} wrong. The last update left {mistakes[-1]:,.0f}."
         return Trace(
             numbers,
-            self._updates()[1],
+            mistakes,
             "mistakes",
             "update",
             "converged" if self._converged else "capped",

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..arrays import Array, Indices
-from ..facts import Fact, Hull, Hyperplane, Levels, Lift, Quantity, Segments, Suggestion
+from ..facts import Fact, Hyperplane, Levels, Lift, Quantity, Segments, Suggestion
 from ..frame import Frame
 from ..notes import Remedy
 from .kernels import PolynomialKernel
@@ -59,7 +59,5 @@ def margins(
             rows, slack = machine.rows[inside], 1 - machine.outputs[inside]
             starts.append(Z[rows])
             ends.append(Z[rows] + np.outer(np.where(labels[rows] == positive, slack, -slack), w / (w @ w)))
-    if hard:
-        yield from (Hull(k, np.flatnonzero(labels == k)) for k in range(classes))
     if starts:
         yield Segments("gap" if hard else "slack", frame.points(np.vstack(starts)), frame.points(np.vstack(ends)))

@@ -13,7 +13,7 @@ from .. import progress
 from ..arrays import Array, Indices, canonical_order
 from ..base import Classifier
 from ..explanation import Explanation, linear_explanation
-from ..facts import ActiveSamples, Fact, Quantity, SupportSet
+from ..facts import ActiveSamples, Fact, Hull, Quantity, SupportSet
 from ..frame import typical_length
 from ..notes import STANDARDISE, Remedy, number
 from ..numerics.polynomials import exponents
@@ -101,6 +101,10 @@ class SupportVectorClassifier(Classifier):
     @property
     def _shift_invariant(self) -> bool:
         return self.kernel != "poly"
+
+    @property
+    def _wants_hard(self) -> bool:
+        return False
 
     @property
     def _hard(self) -> bool:
@@ -294,6 +298,9 @@ class SupportVectorClassifier(Classifier):
         yield Quantity("Of these, bound", int(support.bound.sum()), meaning="α is at its upper limit.")
         if "sigma" in self.chosen_:
             yield Quantity("γ = 1/2σ²", 0.5 / self.chosen_["sigma"] ** 2, meaning="As in scikit-learn and libsvm.")
+        straight = self.kernel == "linear" or (self.kernel == "poly" and self.degree == 1)
+        if straight and self._wants_hard:  # also when they overlap, which is why there is no margin
+            yield from (Hull(k, np.flatnonzero(self._labels == k)) for k in range(len(self.classes_)))
         yield from geometry.margins(self._machines, self._sides, self._Z, self._labels, self.frame_, self._hard)
         if self.step_text_:
             yield ActiveSamples("pair", np.array([row for m in self._machines for row in m.pair], dtype=int))

@@ -40,6 +40,10 @@ class SVM(SupportVectorClassifier):
     ] = 1.0
 
     @property
+    def _wants_hard(self) -> bool:
+        return math.isinf(self.C)
+
+    @property
     def _hard(self) -> bool:
         return math.isinf(self.C) and not self._softened
 

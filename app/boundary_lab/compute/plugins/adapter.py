@@ -83,7 +83,10 @@ class Adapter(Classifier):
             votes = indicators(values.ravel(), K)
             if not votes.any(axis=0).all():
                 odd = values.ravel()[votes.any(axis=0).argmin()]
-                raise PluginError(f"{name} returned {odd:g}, but the labels that fit was given are {list(range(K))}")
+                hint = ". For ±1, train on 2 * y - 1, and return whether the output is above 0" * (odd == -1 and K == 2)
+                raise PluginError(
+                    f"{name} returned {odd:g}, but the labels that fit was given are {list(range(K))}{hint}"
+                )
             return votes
         if np.isnan(values).any():
             raise PluginError(f"{name} returned NaN")

@@ -41,6 +41,19 @@ class Text(Parameter):
             return text
 
 
+@dataclass(frozen=True, kw_only=True)
+class _Count(Number):
+    """Slides in whole steps, but takes a typed fraction, since `rate=1` may well have meant 1.0."""
+
+    @property
+    def expects(self) -> str:
+        return "a number within ±1e9"
+
+    def _checked(self, value: Any) -> Any:
+        number = Number(label="", help="", valid=self.valid, slider=self.slider).read("", value)
+        return int(number) if number == int(number) else number
+
+
 @dataclass(frozen=True)
 class Description:
     """Plain data, so the window can hold it without running any of the file."""
@@ -69,7 +82,7 @@ def _guess(name: str, default: Any, hint: Any) -> tuple[Parameter, Any] | None:
         return Switch(**named), default
     if isinstance(default, int) and hint is not float and abs(default) < 1e8:
         slider = (min(default, 1), max(5 * default, 20))
-        return Number(valid=(-1e9, 1e9), slider=slider, integer=True, log=default > 40, **named), default
+        return _Count(valid=(-1e9, 1e9), slider=slider, integer=True, log=default > 40, **named), default
     if isinstance(default, int | float) and abs(default) < 1e12:
         size = abs(default) or 1.0
         ends = (size / 100, size * 100) if default > 0 else (0, 1) if default == 0 else (-5 * size, 5 * size)
@@ -118,7 +131,9 @@ def _describe(source: Source, name: str, found: Any) -> Description:
     return Description(
         source,
         name,
-        summary or f"From {source.path.name}.",
+        summary
+        if summary and not summary.startswith(f"{name}(")
+        else f"From {source.path.name}.",  # as a dataclass writes
         {setting: parameter for setting, parameter, _ in settings},
         {setting: parameter.read(setting, default) for setting, parameter, default in settings},
         hasattr(found() if isinstance(found, type) else found, "predict_proba"),  # scikit-learn's depend on settings
@@ -142,5 +157,9 @@ def describe(source: Source) -> list[Description]:
         }
         models = {n: value for n, value in found.items() if not isinstance(value, (type, *own.values()))}
         if not found:
-            raise PluginError(f"{source.path.name} has no class with both a fit and a predict method")
+            kinds = (v for v in vars(module).values() if isinstance(v, type) and v.__module__ == module.__name__)
+            lacking = [f"{k.__name__} lacks {m}" for k in kinds for m in ("fit", "predict") if not hasattr(k, m)]
+            raise PluginError(
+                ". ".join([f"{source.path.name} has no class with both a fit and a predict method", *lacking[:4]])
+            )
         return [_describe(source, name, value) for name, value in (own | models or found).items()]

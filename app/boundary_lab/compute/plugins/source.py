@@ -1,5 +1,7 @@
 """Running the user's file, and saying where in it something went wrong."""
 
+import linecache
+import os
 import random
 import sys
 import traceback
@@ -23,17 +25,18 @@ class Source:
 
     path: Path
     code: bytes
+    saved_at: int = 0  # so that a save counts even if only a module beside it has changed
 
     @classmethod
     def read(cls, path: Path) -> "Source":
         try:
             with path.open("rb") as file:
-                code = file.read(MOST_BYTES + 1)
+                code, saved_at = file.read(MOST_BYTES + 1), os.fstat(file.fileno()).st_mtime_ns
         except OSError as error:
             raise PluginError(f"{path}: {error.strerror}") from None
         if len(code) > MOST_BYTES or path.suffix.lower() != ".py":
             raise PluginError(f"{path}: a plug-in must be a .py file of at most 1 MB")
-        return cls(path.absolute(), code)
+        return cls(path.absolute(), code, saved_at)
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
@@ -43,14 +46,20 @@ class Source:
         except PluginError:
             raise
         except (Exception, SystemExit) as error:
-            numbers = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == str(self.path)]
+            places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
             what = str(error)
-            if isinstance(error, SyntaxError) and error.filename == str(self.path):
-                numbers, what = [error.lineno], error.msg
+            if isinstance(error, SyntaxError):
+                places, what = [*places, (error.filename or "", error.lineno)], error.msg
+            # The deepest line in this file, or in one beside it.
+            theirs = [
+                (Path(name), number) for name, number in places if number and Path(name).parent == self.path.parent
+            ]
             where, line = self.path.name, ""
-            if numbers and (number := numbers[-1]):
-                where += f", line {number}"
-                line = b"".join(self.code.splitlines()[number - 1 : number]).decode(errors="replace").strip()
+            if theirs:
+                path, number = theirs[-1]
+                own = b"".join(self.code.splitlines()[number - 1 : number]).decode(errors="replace")
+                where = f"{path.name}, line {number}"
+                line = (own if path == self.path else linecache.getline(str(path), number)).strip()
             what = " ".join(f"{type(error).__name__}: {what}".split()).removesuffix(":")
             raise PluginError(f"{where}: {what[:300]}" + f"\n{line[:200]}" * bool(line)) from error
 

@@ -193,8 +193,9 @@ def _line(hand: Hand, start: Array, end: Array) -> Line:
 
 
 def point_at(hand: Hand, at: Array) -> None:
-    """Until a click fixes it, the probe follows the mouse."""
-    if not hand.probe_fixed or hand.session.document.focus.probe is None:
+    """Until a click fixes it, the probe follows the mouse. Once there is a slice, it waits for a click."""
+    focus = hand.session.document.focus
+    if (focus.cut is None) if focus.probe is None else not hand.probe_fixed:
         hand.probe_fixed = False
         hand.session.focus(probe=_line(hand, at, at)[0], tab="model")
 
@@ -207,7 +208,7 @@ def probe(hand: Hand, start: Array) -> Gesture:
         session.focus(probe=_line(hand, start, start)[0], tab="model")
     while at is not None:
         if np.hypot(*(at - start)) > SLIP:
-            session.focus(cut=_line(hand, start, at), tab="model")
+            session.focus(cut=_line(hand, start, at), tab="model", probe=place if hand.probe_fixed else None)
         at = yield
 
 

@@ -145,8 +145,7 @@ class Canvas(Plot):
                 1,
             )
         else:
-            tint = theme.faded(theme.colours.accent, 0.31).name(QColor.NameFormat.HexArgb)
-            stamp(painter, Symbol("square", self._picture.point_size + 7, tint, tint, 0), selected)
+            stamp(painter, Symbol("square", self._picture.point_size + 7, None, theme.colours.accent, 1.3), selected)
         painter.setPen(make_pen(theme.colours.accent, 1, (4, 3)))
         painter.setBrush(QBrush())
         box, handle = hand.selection_box(), hand.handle()

@@ -14,11 +14,12 @@ from PySide6.QtWidgets import (
     QMenu,
     QPlainTextEdit,
     QPushButton,
-    QSizePolicy,
     QWidget,
 )
 
 from ...document.lesson import LONGEST_TEXT, MOST_SCENES, Controls, LessonScene
+from .. import theme
+from ..panels.prose import unreadable_formulas
 from ..panels.widgets import button, column, having, icon_button, plain_label, row, scrolling, tip
 from ..session import Session
 from .control_menu import ControlMenu
@@ -38,8 +39,7 @@ class Builder(QDialog):
         self.name.textEdited.connect(lambda title: draft.change(replace(draft.lesson, title=title), "lesson"))
         self.scenes = having(QListWidget(), accessibleName="Scenes")
         self.scenes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.scenes.setMinimumHeight(5 * line)
-        self.scenes.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
+        self.scenes.setFixedHeight(8 * line)
         self.scenes.currentRowChanged.connect(self._show_scene)
         self.add = button("Add what the window shows", self._add)
         self.up, self.down = (
@@ -72,6 +72,7 @@ class Builder(QDialog):
                 self.scenes,
                 row(self.add, None, self.up, self.down, self.remove, self.undo),
                 self._editor,
+                None,
                 margin=10,
                 spacing=6,
             )
@@ -111,6 +112,9 @@ class Builder(QDialog):
         menu.addSeparator()
         menu.addAction("Use the Window for “Show me”", lambda: self._change(outcome=session.document))
         self._no_outcome = menu.addAction("Remove “Show me”", lambda: self._change(outcome=None))
+        self.problem = plain_label()
+        self.problem.setStyleSheet(f"color: {theme.colours.alert}")
+        form.addRow(self.problem)
         form.addRow("", row(self.controls, self.state, None))
         form.setContentsMargins(0, 0, 0, 0)
         editor = QWidget()
@@ -185,6 +189,9 @@ class Builder(QDialog):
         self.up.setEnabled(self._row > 0)
         self.down.setEnabled(0 <= self._row < self.scenes.count() - 1)
         scene = self._scene if self._row >= 0 else LessonScene("", self._session.document)
+        broken = [latex for name in FIELDS for latex in unreadable_formulas(getattr(scene, name))]
+        self.problem.setVisible(bool(broken))
+        self.problem.setText(f"This cannot be typeset, and will show as typed: {broken[0][:60]}" if broken else "")
         self._no_outcome.setEnabled(scene.outcome is not None)
         if self.title.text() != scene.title:
             self.title.setText(scene.title)

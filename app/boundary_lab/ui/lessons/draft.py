@@ -1,5 +1,6 @@
 """The lesson that the user is building, and its file."""
 
+import re
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -67,9 +68,8 @@ class Draft(QObject):
 
     def save(self, choosing: bool = False) -> bool:
         path = None if choosing else self.path
-        path = path or self._files.choose_target(
-            "Save the lesson", {"Lesson (*.blesson)": lesson_file.SUFFIX}, self.path
-        )
+        like = self.path or Path(re.sub(r"[^\w -]", "", self.lesson.title).strip() or "Lesson")
+        path = path or self._files.choose_target("Save the lesson", {"Lesson (*.blesson)": lesson_file.SUFFIX}, like)
         if path is not None:
             with dialogs.reporting(self._window, "Not saved. Any earlier version of the file is unchanged."):
                 files.save_lesson(self.lesson, path)

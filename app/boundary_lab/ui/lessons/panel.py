@@ -7,7 +7,6 @@ from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QFont, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QFrame, QMenu, QToolButton, QWidget
 
-from .. import theme
 from ..guard import guarded
 from ..panels.classifier import ClassifierPanel
 from ..panels.error_line import ErrorLine
@@ -29,7 +28,8 @@ from ..views.base import Studies
 from .controls import SceneControls
 from .runner import Runner
 
-SIZES = (1.3, 1.2, 1.1, 1.0, 0.9)  # of the words, against the window's other text
+# Sizes for the words, against the window's other text, and whether the answer must fit too.
+TRIALS = ((1.3, True), (1.2, True), (1.1, True), (1.0, False))
 
 
 @guarded
@@ -140,13 +140,13 @@ class LessonPanel(QWidget):
         self._fit_words()
 
     def _fit_words(self) -> None:
-        """As large as leaves room for the answer, since a clicker cannot scroll."""
+        """As large as leaves room for the answer. Failing that, the column scrolls when the answer shows."""
         page = self.page.widget()
         if page and self.controls and self.isVisible():
             self.controls.show()
-            self.answer.show()
             self.page.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)  # it would narrow the page
-            for size in [1.0] if self.everything.isChecked() else SIZES[: None if theme.scale > 1 else -1]:
+            for size, with_answer in [(1.0, False)] if self.everything.isChecked() else TRIALS:
+                self.answer.setVisible(with_answer)
                 for prose in (self.text, self.task, self.question, self.answer):
                     prose.magnify(size)
                 for _ in range(4):  # each pass carries new heights one level outwards

@@ -81,11 +81,10 @@ class Runner(QObject):
         if (scene := self.scene) and scene.outcome:
             self.arrive()
             self._session.history.record("Show me", self._session.document, scene.outcome)
-            self._path, self.outcome_shown = (self._session.document,) * 2, True
             self._glide.stop()
-            playing = is_playback(self._session.document, scene.outcome) and scene.outcome.step is None
-            self._glide.setDuration(PLAYING_MS if playing else SHOWING_MS)
+            self._glide.setDuration(PLAYING_MS if is_playback(self._session.document, scene.outcome) else SHOWING_MS)
             self._glide.start()
+            self._path, self.outcome_shown = (self._session.document,) * 2, True  # only now, as those emit old values
             self.revealed.emit()
 
     def _glide_to(self, share: float) -> None:

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from PySide6.QtWidgets import QCheckBox
+
 from boundary_classifiers import CATALOGUE
 
 from ...compute.sketch import is_shown
@@ -11,7 +13,7 @@ from ..session import Session
 from ..views.base import Framed, Studies
 from ..views.gallery import GalleryView
 from ..views.scores import GuessView
-from .widgets import Panel, button, column, plain_label, row, tip
+from .widgets import Panel, button, column, having, plain_label, row, tip
 
 
 class ComparePanel(Panel):
@@ -20,6 +22,8 @@ class ComparePanel(Panel):
         self.pin = button("Pin this boundary", lambda: session.edit("Pin the boundary", edits.pin))
         self.pin.setToolTip(tip("Keep it as a ghost, and shade where the next model disagrees."))
         self.unpin = button("Unpin", lambda: session.edit("Unpin the boundary", replace, pinned=None))
+        self.follow = having(QCheckBox("Refit it as the points change"), toolTip=tip("To compare two methods live."))
+        self.follow.clicked.connect(lambda on: session.edit("Change the pin", edits.follow_pin, on))
         self.draw_line = button("Draw your own line", draw_line)
         self.erase_line = button("Erase", lambda: session.edit("Erase your line", replace, guess=None))
         self.guess, self.gallery = GuessView(session, studies), GalleryView(session, studies)
@@ -27,13 +31,15 @@ class ComparePanel(Panel):
         self.frame = Framed("All classifiers", self.gallery, height)
         self._empty = plain_label("Add some points to compare the classifiers on.", "quiet")
         pins, lines = row(self.pin, self.unpin), row(self.draw_line, self.erase_line)
-        self.setLayout(column(pins, lines, self.guess, self.frame, self._empty, None, margin=8, spacing=5))
+        self.setLayout(column(pins, self.follow, lines, self.guess, self.frame, self._empty, None, margin=8, spacing=5))
 
     def refresh(self) -> None:
         document = self.session.document
         classes = len(document.trained_classes)
         self.pin.setEnabled(classes > 1)
         self.unpin.setVisible(document.pinned is not None)
+        self.follow.setVisible(document.pinned is not None)
+        self.follow.setChecked(document.pin_follows)
         self.draw_line.setEnabled(classes == 2)
         self.draw_line.setToolTip(
             tip("Guess the boundary and be scored." if classes == 2 else "A line parts just two classes.")

@@ -3,11 +3,13 @@
 import math
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from boundary_classifiers.parameters import Choice, Number, Parameter, Switch
 
+from ..guard import guarded
 from .widgets import ComboBox, Slider, column, having, icon_button, plain_label, row, tip
 
 NOTCHES = 200
@@ -35,10 +37,18 @@ class Editor(QWidget):
         self.reset.setVisible(value != self._default)
 
 
+@guarded
+class _Box(QLineEdit):
+    def event(self, event: QEvent) -> bool:
+        """Once a value has been entered, Space is the timeline's again."""
+        asking = event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and event.text() == " "
+        return False if asking and not self.isModified() else super().event(event)
+
+
 class _TypedEditor(Editor):
     def __init__(self, parameter: Parameter, default: Any) -> None:
         super().__init__(parameter, default)
-        self.box = having(QLineEdit(alignment=Qt.AlignmentFlag.AlignRight), accessibleName=self.title)
+        self.box = having(_Box(alignment=Qt.AlignmentFlag.AlignRight), accessibleName=self.title)
         self.box.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 8)
         self.box.editingFinished.connect(self._typed)
         self._text = ""

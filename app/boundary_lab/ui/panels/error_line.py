@@ -3,6 +3,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
+from boundary_classifiers.notes import number
+
 from ...compute.sketch import is_shown
 from ...compute.studies.truth import TrueErrors, TruthStudy
 from ...document import Document
@@ -46,4 +48,6 @@ class ErrorLine(StudyView):
         errors |= {"Bayes": truth.bayes} if truth else {}
         noun = " error" * (len(errors) < 3)
         parts = [f"{report.quiet(name + noun)} <b>{error:.1%}</b>" for name, error in errors.items()]
+        if errors and scene.training and document.values.get("costs"):
+            parts.append(f"{report.quiet('Cost')} <b>{number(scene.training.cost, 2)}</b>")
         self.label.setText("&nbsp;&nbsp; ".join([report.quiet("Errors:")] * (not noun) + parts) or "&nbsp;")

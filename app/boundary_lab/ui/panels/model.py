@@ -5,6 +5,7 @@ from html import escape
 
 from PySide6.QtWidgets import QPushButton
 
+from ...compute.sketch import is_shown
 from ...document import edits
 from ..session import Session
 from ..views.base import Framed, Studies, StudyView
@@ -103,6 +104,7 @@ class ModelPanel(Panel):
         self.suggestion.setText(scene.suggestion.title if scene.suggestion else "")
         results = ("Training error", scene.training), ("Test error", scene.testing)
         errors = report.table([report.error_row(title, result) for title, result in results if result])
+        self.errors.setVisible(is_shown(document, "boundary") or not self.session.brief)
         self.errors.show_html(errors or report.quiet("No model yet."))
         parts = ["<b>The fit</b>"] * any(frame.isVisibleTo(self) for frame in self.frames.values())
         for label in dict.fromkeys([None, *(quantity.label for quantity in scene.quantities)]):

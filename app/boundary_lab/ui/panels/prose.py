@@ -34,6 +34,11 @@ _EXACTLY = QTextBlockFormat.LineHeightTypes.FixedHeight.value
 LONGEST_FORMULA = 400
 
 
+def unreadable_formulas(markup: str) -> list[str]:
+    formulas = [*_DISPLAY.findall(markup), *filter(None, _INLINE.findall(_DISPLAY.sub("", markup)))]
+    return [latex for latex in formulas if len(latex) > LONGEST_FORMULA or not formula_svg(latex)]
+
+
 def formula_image(renderer: QSvgRenderer, size: QSizeF, box: QRectF, density: float) -> QImage:
     """A formula in the colour of text, placed at `box` in a clear image."""
     image = QImage((size * density).toSize(), QImage.Format.Format_ARGB32_Premultiplied)
@@ -106,7 +111,8 @@ class Prose(Report):
         style, bold = QTextCharFormat(), False
         for index, part in enumerate(_INLINE.split(text)):
             if index % 2 == 0:
-                cursor.insertText(part.replace(r"\$", "$"), style)
+                glue = "\N{WORD JOINER}" * (index > 0 and part[:1] in tuple(",.;:?)"))  # to the formula before
+                cursor.insertText(glue + part.replace(r"\$", "$"), style)
             elif part is None:
                 bold = not bold
                 style.setFontWeight(QFont.Weight.Bold if bold else QFont.Weight.Normal)

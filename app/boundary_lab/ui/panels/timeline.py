@@ -48,6 +48,8 @@ class Timeline(QWidget):
         self.speed.addItems([f"{speed} / s" for speed in SPEEDS])
         self.speed.currentIndexChanged.connect(lambda index: self._clock.setInterval(round(1000 / SPEEDS[index])))
         self.speed.setCurrentIndex(2)
+        self._speed_chosen = False
+        self.speed.activated.connect(lambda: setattr(self, "_speed_chosen", True))
         self.count = having(QLabel(), objectName="heading")
         self.count.setFixedWidth(self.fontMetrics().horizontalAdvance("Iteration 88,888 of 88,888") + 14)
         self.text = plain_label()
@@ -140,6 +142,10 @@ class Timeline(QWidget):
         if previous is None or not np.array_equal(previous.values, trace.values):
             self._curve.setData(trace.values)
         end = len(trace.numbers)
+        if not (self._speed_chosen or self.playing):  # slow enough to follow, but over within half a minute
+            self.speed.setCurrentIndex(
+                next(i for i, speed in enumerate(SPEEDS) if i >= 2 and (end <= 30 * speed or speed == SPEEDS[-1]))
+            )
         if not self.slider.isSliderDown():
             self.slider.show_position(self._position(), end)
         shown = end - 1 if scene.step is None else min(scene.step, end - 1)

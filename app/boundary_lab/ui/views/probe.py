@@ -85,15 +85,13 @@ class ProbeView(StudyView):
         heads = "".join(f'<td align="right">{report.class_glyph(ids[k])}</td>' for k in columns)
         heading = f"<tr><td></td>{heads}</tr>"
         total = f"Sum (+ is {document.names[ids[1]][:10]})" if single else "Score"
-        body = (
-            rows(result.terms)
-            + rows([(total, result.total)], f'bgcolor="{theme.colours.shade}"')
-            + rows(result.details)
-        )
-        body = body + heading * bool(result.outcomes) if single else heading + body
+        body = rows(result.terms) + rows([(total, result.total)], f'bgcolor="{theme.colours.shade}"')
+        others = [*result.details, *result.outcomes]
+        shared, by_class = ([row for row in others if (len(row[1]) == 1) == kind] for kind in (True, False))
+        body = body + rows(shared) + heading * bool(by_class) if single else heading + body + rows(shared)
         where = vector(study.place, 4 + document.extra_digits)
         verdict = f"At {where} it chooses <b>{report.class_title(document, result.winner)}</b>"
-        table = f'<table width="100%" cellspacing="0" cellpadding="1">{body}{rows(result.outcomes)}</table>'
+        table = f'<table width="100%" cellspacing="0" cellpadding="1">{body}{rows(by_class)}</table>'
         self.numbers.setText(f"{table}<div>{verdict}</div>")
         links = segments(np.broadcast_to(study.place, result.strongest.shape), result.strongest)
         self.session.highlight("link", [Lines("link", links)] if len(links) else [])
