@@ -2,7 +2,6 @@
 
 import ast
 import inspect
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Literal, get_args, get_origin
@@ -86,7 +85,7 @@ def _guess(name: str, default: Any, hint: Any) -> tuple[Parameter, Any] | None:
     if isinstance(default, int | float) and abs(default) < 1e12:
         size = abs(default) or 1.0
         ends = (size / 100, size * 100) if default > 0 else (0, 1) if default == 0 else (-5 * size, 5 * size)
-        return Number(valid=(-math.inf, math.inf), slider=ends, log=default > 0, **named), default
+        return Number(valid=(-1e15, 1e15), slider=ends, log=default > 0, **named), default
     for text in (str(default), repr(default)):
         if isinstance(default, str | tuple | list | None) and len(text) <= 200 and Text.meaning(text) == default:
             return Text(**named), text
