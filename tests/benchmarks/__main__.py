@@ -3,13 +3,14 @@
 import argparse
 import importlib
 import os
+import subprocess
 import sys
 import warnings
 
 for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"):
     os.environ[variable] = "1"  # for both sides, as in the app's worker
 
-PARTS = ("library", "window", "teaching", "launch", "files")
+PARTS = ("library", "window", "limit", "teaching", "launch", "files")
 
 parser = argparse.ArgumentParser(prog="python tests/benchmarks", description=__doc__)
 parser.add_argument("parts", nargs="*", default=PARTS, help=f"any of {', '.join(PARTS)}; all by default")
@@ -20,4 +21,16 @@ parser.add_argument("--whole", action="store_true", help="time scikit-learn's ke
 options = parser.parse_args()
 options.progress = lambda row: print(*row, sep="  ", file=sys.stderr, flush=True)
 warnings.filterwarnings("ignore", module="sklearn")
-sys.exit(not all([importlib.import_module(part).run(options) for part in options.parts]))  # noqa: C419
+if len(options.parts) == 1:
+    sys.exit(not importlib.import_module(options.parts[0]).run(options))
+# A process for each part, so that none inherits another's memory or windows.
+flags = [
+    "--only",
+    options.only,
+    "--seed",
+    str(options.seed),
+    *["--whole"] * options.whole,
+    "--sizes",
+    *map(str, options.sizes),
+]
+sys.exit(max(subprocess.call([sys.executable, __file__, part, *flags]) for part in options.parts))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import openpyxl
-from cases import data
+from datasets import data
 from timing import median_time, table
 
 COMMANDS = {
@@ -43,5 +43,9 @@ def run(options):
                 line = [sys.executable, "-m", "boundary_lab", *command.split()]
                 seconds, _ = median_time(lambda: subprocess.run(line, cwd=folder, capture_output=True, check=True), 0.7)  # noqa: B023
                 rows[title].append(f"{seconds:.2f}")
+    with tempfile.TemporaryDirectory() as folder:
+        line = [sys.executable, "-m", "boundary_lab", "lessons", "--render", folder]
+        seconds, done = median_time(lambda: subprocess.run(line, capture_output=True, check=True))
+    print(f"\n`lessons --render` draws {len(done.stdout.splitlines())} scenes in {seconds:.0f} s.")
     table(["Command, seconds", *(f"{size:,} points" for size in SIZES)], rows.values())
     return True

@@ -4,7 +4,8 @@ import time
 from functools import partial
 
 import numpy as np
-from cases import CASES, DATA, data
+from cases import CASES
+from datasets import DATA, data
 from timing import median_time, table
 
 from boundary_classifiers import CATALOGUE

@@ -5,9 +5,9 @@ import tempfile
 import time
 from pathlib import Path
 
+from bench import Bench, document_of
 from PySide6.QtTest import QTest
 from timing import median_time, table
-from window import Bench, document_of
 
 from boundary_lab.compute.plugins import registry
 from boundary_lab.formats.course import course
@@ -89,8 +89,6 @@ def run(options):
     with tempfile.TemporaryDirectory() as folder:
         plugins(bench, options, folder)
     bench.window.plugins.close()
-    bench.window.fitter.close()
-    bench.window.studies.line.close()
-    bench.window.autosave.stop()
+    bench.close()
     registry.install([])
     return True
