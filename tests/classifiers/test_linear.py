@@ -9,6 +9,7 @@ from sklearn.preprocessing import PolynomialFeatures
 import boundary_classifiers as bc
 from boundary_classifiers.facts import ActiveSamples, OtherBoundary, Projection, Segments
 from boundary_classifiers.linear.logistic import LogisticLoss
+from boundary_classifiers.linear.perceptron_rule import Rule
 from boundary_classifiers.numerics.polynomials import monomials
 from boundary_classifiers.numerics.separability import overlapping, separable
 from boundary_classifiers.trace import Recorder
@@ -193,3 +194,12 @@ def test_the_recorder_keeps_every_early_step_and_the_last():
     assert list(kept) == sorted(kept)
     assert 20 <= len(kept) <= 31
     assert kept[10_000] == -10_000
+
+
+def test_a_shuffled_epoch_of_many_points_is_the_same_as_those_points_in_that_order():
+    X, y = clouds(size=10_100)
+    features, order = np.vstack([np.ones(len(y)), X.T]), np.random.default_rng(0).permutation(len(y))
+    shuffled, mistakes = Rule(features, y, 2, 1.0).online_epoch(np.zeros((2, 3)), order)
+    listed, same = Rule(features[:, order], y[order], 2, 1.0).online_epoch(np.zeros((2, 3)), None)
+    assert shuffled.tolist() == listed.tolist()
+    assert [mistake[0] for mistake in mistakes] == order[[mistake[0] for mistake in same]].tolist()

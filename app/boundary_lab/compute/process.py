@@ -10,6 +10,7 @@ import queue
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable
 
 # The window needs the other core, and small matrices gain nothing from threads.
@@ -49,6 +50,7 @@ class WorkerProcess:
 
     def send(self, message: object) -> None:
         self._outbox.put(message)
+        time.sleep(0)  # lets the writer send it now, while this thread still has work to do
 
     def _write(self) -> None:
         assert self._process.stdin

@@ -5,7 +5,7 @@ classical (w, b) += ρ·y·(x, 1). With more it is the linear machine: add to th
 from its best rival's.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -125,10 +125,15 @@ class Rule:
 
     def _epoch_in_the_plane(self, weights: Array, order: Indices | None) -> tuple[Array, list[Mistake]]:
         """The classical case. With only three weights, plain floats are many times quicker than arrays."""
-        self._rows = rows = self._rows or list(zip(range(len(self.labels)), *self._signed.tolist(), strict=True))
+        rows: Iterable[tuple[Any, ...]]
+        if order is not None and len(order) > 20_000:  # hopping about a long list would miss the cache at every step
+            rows = zip(order.tolist(), *self._signed.take(order, axis=1).tolist(), strict=True)
+        else:
+            listed = self._rows = self._rows or list(zip(range(len(self.labels)), *self._signed.tolist(), strict=True))
+            rows = listed if order is None else [listed[i] for i in order.tolist()]
         (b, w1, w2), rho = weights[1].tolist(), self.step_size
         mistakes: list[Mistake] = []
-        for point, y, y_x1, y_x2 in rows if order is None else [rows[i] for i in order.tolist()]:
+        for point, y, y_x1, y_x2 in rows:
             if b * y + w1 * y_x1 + w2 * y_x2 <= 0.0:
                 mistakes.append((point, b, w1, w2))
                 b, w1, w2 = b + rho * y, w1 + rho * y_x1, w2 + rho * y_x2
