@@ -199,3 +199,12 @@ def test_public_files(reference, name, counts, axes, skipped):
 def test_rs_row_names_are_no_feature(reference):
     plain, from_r = (files.load(reference / name).document for name in ("synth.tr", "synth.tr.writecsv.csv"))
     assert plain == from_r
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".tsv", ".txt"])
+@pytest.mark.parametrize("count", [1, 5])
+def test_every_awkward_name_comes_back_even_as_the_only_class(tmp_path, suffix, count):
+    for name in [*AWKWARD, "a|b", "a;b;c", "a,b,c"]:
+        document = Document(Points.of([[0, 0]] * count, [0] * count), classes=(PointClass(0, name),))
+        files.save(document, tmp_path / f"a{suffix}")
+        assert rows_of(files.load(tmp_path / f"a{suffix}").document) == rows_of(document), name

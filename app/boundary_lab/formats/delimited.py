@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from typing import Literal
 
 from ..document import UNLABELLED, Document
 from .cells import UNLABELLED_TEXT, guarded
@@ -60,14 +61,20 @@ def rows(text: str, delimiter: str, quote: str = '"') -> Iterator[Row]:
 def write(document: Document, style: Style, extra: Mapping[str, Sequence[object]]) -> bytes:
     """The points at full precision, so that they read back exactly, and any extra columns after them."""
     out = io.StringIO()
-    writer = csv.writer(out, delimiter=style.delimiter, lineterminator="\n")
+    # Unquoted, a name that holds some other separator could pass for evidence of that one.
+    names = "".join([*document.names.values(), *document.axis_names]).replace(style.delimiter, "")
+    quoting: Literal[0, 2] = csv.QUOTE_NONNUMERIC if re.search("[,;|]", names) else csv.QUOTE_MINIMAL
+    writer = csv.writer(out, delimiter=style.delimiter, lineterminator="\n", quoting=quoting)
     if style.header:
         writer.writerow(map(guarded, [*document.axis_names, style.label_name, *extra]))
     text_of = cache(guarded)
     labels = {class_id: guarded(name) for class_id, name in document.names.items()} | {UNLABELLED: UNLABELLED_TEXT}
 
-    def cells(values: Sequence[object]) -> list[str]:
-        return [text_of(v) if isinstance(v, str) else repr(v).replace(".", style.decimal) for v in values]
+    def cells(values: Sequence[object]) -> list[object]:
+        point = style.decimal
+        return [
+            text_of(v) if isinstance(v, str) else v if point == "." else repr(v).replace(".", point) for v in values
+        ]
 
     classes = [labels[class_id] for class_id in document.points.ids.tolist()]
     writer.writerows(zip(*map(cells, document.points.xy.T.tolist()), classes, *map(cells, extra.values()), strict=True))

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
+from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
 
@@ -34,7 +35,7 @@ class Source:
                 code, saved_at = file.read(MOST_BYTES + 1), os.fstat(file.fileno()).st_mtime_ns
         except OSError as error:
             raise PluginError(f"{path}: {error.strerror}") from None
-        if len(code) > MOST_BYTES or path.suffix.lower() != ".py":
+        if len(code) > MOST_BYTES or path.suffix != ".py":
             raise PluginError(f"{path}: a plug-in must be a .py file of at most 1 MB")
         return cls(path.absolute(), code, saved_at)
 
@@ -72,8 +73,9 @@ def seed_everything() -> None:
 
 @cache
 def module_of(source: Source) -> ModuleType:
-    module = ModuleType(f"plugin_{source.path.stem}")  # not __main__, so that a test at its foot stays idle
-    module.__file__ = str(source.path)
+    spec = spec_from_file_location(f"plugin_{source.path.stem}", source.path)  # not __main__, so its tests stay idle
+    assert spec
+    module = module_from_spec(spec)
     sys.modules[module.__name__] = module  # dataclasses look their module up
     if str(source.path.parent) not in sys.path:
         sys.path.append(str(source.path.parent))  # last, so that a stray queue.py there shadows nothing
