@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMenu
 
 from boundary_lab.document import edits
 from boundary_lab.document.blend import blend
@@ -178,7 +178,7 @@ def test_an_instructor_builds_reorders_saves_and_hands_out_a_lesson(lab, tmp_pat
     lab.type_into(builder.title, "Renamed")
     menu = builder.controls.menu()
     menu.aboutToShow.emit()
-    next(action for action in menu.actions()[0].menu().actions() if action.text() == "Epoch limit").trigger()
+    next(action for action in menu.findChildren(QMenu)[0].actions() if action.text() == "Epoch limit").trigger()
 
     asked.answers.append(dialogs.Button.Cancel)
     assert not lab.window.close()

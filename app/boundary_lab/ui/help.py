@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from html import escape
 
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QMenu, QTextBrowser, QWidget
 
 from ..formats.cards import cards
@@ -71,15 +71,13 @@ class HelpCard(QDialog):
         self.resize(40 * line, min(40 * line, parent.height() - 40))
 
 
-def _keys(actions: Iterable[QAction]) -> list[tuple[str, str]]:
+def _keys(menu: QMenu) -> list[tuple[str, str]]:
     rows = []
-    for action in actions:
-        if isinstance(menu := action.menu(), QMenu):
-            rows += _keys(menu.actions())
-        else:
-            title, _, typed = (action.data() or "").replace("&", "").removesuffix("…").partition("\t")
-            if keys := typed or action.shortcut().toString(QKeySequence.SequenceFormat.NativeText):
-                rows.append((keys, title))
+    # Not by QAction.menu(), after which older PySides delete the submenu.
+    for action in (action for part in (menu, *menu.findChildren(QMenu)) for action in part.actions()):
+        title, _, typed = (action.data() or "").replace("&", "").removesuffix("…").partition("\t")
+        if keys := typed or action.shortcut().toString(QKeySequence.SequenceFormat.NativeText):
+            rows.append((keys, title))
     return rows
 
 
@@ -89,7 +87,7 @@ class ShortcutSheet(QDialog):
     def __init__(self, parent: QWidget, menus: Iterable[QMenu]) -> None:
         super().__init__(parent)
         self.setWindowTitle("Shortcuts – Boundary Lab")
-        groups = {menu.title().replace("&", ""): _keys(menu.actions()) for menu in menus} | OTHER_KEYS
+        groups = {menu.title().replace("&", ""): _keys(menu) for menu in menus} | OTHER_KEYS
         total, done, columns = sum(len(rows) + 2 for rows in groups.values()), 0, ["", "", ""]
         for title, rows in groups.items():
             lines = (
