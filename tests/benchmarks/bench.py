@@ -96,5 +96,6 @@ class Bench:
 
     def close(self):
         self.window.fitter.close()
+        self.window.studies.forget_views()
         self.window.studies.line.close()
         self.window.autosave.stop()
