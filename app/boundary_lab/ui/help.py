@@ -23,7 +23,8 @@ HEADINGS = {
 }
 PLUGIN = (
     "This is a plug-in. Its predict method draws the boundary, and its constructor's arguments are the settings. "
-    "Give it predict_proba or decision_function for shading, and a steps generator for the timeline."
+    "Give it predict_proba or decision_function for shading, and a steps generator for the timeline. "
+    "Away from boundaries and points, the picture is interpolated between every eighth pixel."
 )
 OTHER_KEYS = {
     "Classes": [("1 to 9, 0", "Pick or add a class")],
