@@ -88,7 +88,7 @@ class LiftView(StudyView):
             return np.asarray(middle + points @ camera[:2].T * middle.min() / 1.55)
 
         def paint_points(which: Mask) -> None:
-            size = point_size(len(lifted.ids)) * min(1.0, max(0.65, self.height() / 450))
+            size = point_size(len(lifted.ids)) * min(theme.scale, max(0.65, self.height() / 450))
             for class_id in np.unique(lifted.ids[which]).tolist():
                 stamp(painter, class_symbol(class_id, size), project(lifted.points[which & (lifted.ids == class_id)]))
 

@@ -40,12 +40,12 @@ class WiringView(StudyView):
         """For the inputs, each hidden layer and the outputs."""
         assert self.diagram
         sizes, height = [2, *map(len, self.diagram.weights)], self.height() - 2 * self.fontMetrics().height() - 8
-        columns = []
+        columns, edge = [], 14 * theme.scale
         for depth, size in enumerate(sizes):
             shown = min(size, max(1, height // (SMALLEST_MAP + 4)))
             side = min(height / shown - 4, self.width() / (1.7 * len(sizes)), 90)
-            x = 14 + (self.width() - 28) * depth / (len(sizes) - 1)
-            side = side if 0 < depth < len(sizes) - 1 else min(side, 20)
+            x = edge + (self.width() - 2 * edge) * depth / (len(sizes) - 1)
+            side = side if 0 < depth < len(sizes) - 1 else min(side, 20 * theme.scale)
             columns.append(
                 [QRectF(x - side / 2, 3 + height * (i + 0.5) / shown - side / 2, side, side) for i in range(shown)]
             )
@@ -94,7 +94,11 @@ class WiringView(StudyView):
                     colour = QColor(theme.colours.positive if weight > 0 else theme.colours.negative)
                     colour.setAlphaF(0.75 if self._lit in (None, (depth, target), (depth - 1, source)) else 0.12)
                     painter.setPen(
-                        make_pen(colour, 0.3 + 3.2 * float(abs(weight) / largest), () if weight > 0 else (3, 1))
+                        make_pen(
+                            colour,
+                            theme.scale * (0.3 + 3.2 * float(abs(weight) / largest)),
+                            () if weight > 0 else (3, 1),
+                        )
                     )
                     start, end = boxes[depth][source], boxes[depth + 1][target]
                     painter.drawLine(QLineF(start.right(), start.center().y(), end.left(), end.center().y()))
@@ -107,7 +111,9 @@ class WiringView(StudyView):
                 )
                 painter.drawRect(box)
             for class_id, box in zip(diagram.class_ids, boxes[-1], strict=False):
-                stamp(painter, class_symbol(class_id, 13), np.array([[box.center().x(), box.center().y()]]))
+                stamp(
+                    painter, class_symbol(class_id, 13 * theme.scale), np.array([[box.center().x(), box.center().y()]])
+                )
             painter.setPen(QColor(theme.colours.ink))
             for name, box in zip(("x₁", "x₂"), boxes[0], strict=False):
                 painter.drawText(box.adjusted(-6, -6, 6, 6), Qt.AlignmentFlag.AlignCenter, name)
@@ -115,5 +121,5 @@ class WiringView(StudyView):
             hint = f"{hidden} more units are not drawn." if hidden else "Point at a unit to see it on the canvas."
             painter.setPen(QColor(theme.colours.muted))
             paint_caption(
-                painter, ["Purple: positive. Green: negative.", hint], QRectF(self.rect()).adjusted(0, 0, 0, -2)
+                painter, ["Solid purple: +. Dashed green: −.", hint], QRectF(self.rect()).adjusted(0, 0, 0, -2)
             )
