@@ -79,6 +79,7 @@ def module_of(source: Source) -> ModuleType:
     sys.modules[module.__name__] = module  # dataclasses look their module up
     if str(source.path.parent) not in sys.path:
         sys.path.append(str(source.path.parent))  # last, so that a stray queue.py there shadows nothing
+    sys.dont_write_bytecode = True  # a cached module beside it could hide an edit made within the same second
     with source.blamed():
         exec(compile(source.code, source.path, "exec", dont_inherit=True), vars(module))
     return module
