@@ -69,7 +69,9 @@ class Timeline(QWidget):
         self.setLayout(layout)
         self.setFixedHeight(5 * self.fontMetrics().height() + 4)
         self.hide()
-        session.scene_changed.connect(self._refresh)
+        self._later = QTimer(self, singleShot=True, interval=80)
+        self._later.timeout.connect(self._refresh)
+        session.scene_changed.connect(self._follow)
         QTimer.singleShot(0, self, self._refresh)  # once it has a parent, or it would show as a window
 
     @property
@@ -130,6 +132,13 @@ class Timeline(QWidget):
         plot.addItem(self._cursor)
         self._plot_column.addWidget(plot)
         return plot
+
+    def _follow(self) -> None:
+        """In a drag the canvas comes first, since redrawing the curve would add half to every frame."""
+        if not self._session.in_gesture:
+            self._refresh()
+        elif not self._later.isActive():
+            self._later.start()
 
     def _refresh(self) -> None:
         scene, previous = self._session.scene, self._trace

@@ -1,5 +1,6 @@
 """What all views share, and the second worker that serves whichever of them are visible."""
 
+import time
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer
@@ -12,6 +13,8 @@ from ..guard import guarded
 from ..panels.widgets import column, icon_button, plain_label, row
 from ..session import Session
 from ..worker_line import WorkerLine
+
+EVERY = 0.05  # seconds between studies in a drag, which leaves the canvas most of its frames to itself
 
 
 @guarded
@@ -112,7 +115,7 @@ class Studies(QObject):
         self.views: list[StudyView] = []
         self.line = WorkerLine()
         self._running: tuple[StudyView, Job] | None = None
-        self._stopping = False
+        self._stopping, self._rested_at = False, 0.0
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._advance)
         self.line.resulted.connect(self._on_result)
@@ -126,7 +129,7 @@ class Studies(QObject):
 
     def schedule(self) -> None:
         if self.views:
-            self._soon.start()
+            self._soon.start(0)
 
     def forget_views(self) -> None:
         """They are about to be deleted."""
@@ -155,7 +158,10 @@ class Studies(QObject):
             return
         for view, study in wanted.items():
             if study is not None and not self.line.busy and study != view.served:
-                self._running = view, study
+                if self._session.in_gesture and (rest := self._rested_at - time.monotonic()) > 0:
+                    self._soon.start(round(1000 * rest) + 1)
+                    return
+                self._running, self._rested_at = (view, study), time.monotonic() + EVERY
                 self.views.append(self.views.pop(self.views.index(view)))  # to the back, so that each gets a turn
                 self.line.start(study)
                 return
