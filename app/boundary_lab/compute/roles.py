@@ -11,6 +11,10 @@ class Role:
     switch: str = ""  # the role whose switch also covers this one
     switch_title: str = ""  # if the switch needs a wider title than the legend's
 
+    @property
+    def switch_label(self) -> str:
+        return self.switch_title or self.title
+
 
 # In drawing order.
 ROLES = {

@@ -193,6 +193,11 @@ class Document:
         return issubclass(self.entry.classifier, ProbabilisticClassifier)
 
     @property
+    def has_truth(self) -> bool:
+        """Whether the distribution that the points came from is known."""
+        return bool(self.recipe or self.blobs)
+
+    @property
     def values(self) -> dict[str, Any]:
         """The value of each of the current classifier's parameters."""
         # A plug-in's parameters change with its file, so they are not cached.

@@ -57,7 +57,7 @@ class Presenter(QObject):
     def scale(self) -> float:
         """Type fills the same share of any projector."""
         screen = self._window.screen().size()
-        return max(1.25, round(min(screen.width() / 1280, screen.height() / 720) * 1.25, 2)) if self.active else 1.0
+        return max(1.25, round(min(screen.width() / 1280, screen.height() / 720) * 1.25, 2))
 
     def toggle(self) -> None:
         self.active, self.swapped, window = not self.active, False, self._window

@@ -45,7 +45,7 @@ class SVM(SupportVectorClassifier):
 
     @property
     def _hard(self) -> bool:
-        return math.isinf(self.C) and not self._softened
+        return self._wants_hard and not self._softened
 
     def _resume(self, earlier: Classifier) -> bool:
         return math.isfinite(self.C) and super()._resume(earlier)  # a hard margin may come and go

@@ -40,9 +40,7 @@ class ControlMenu(QMenu):
         self._list(
             "Classifiers to Choose Among", "classifiers", {name: entry.title for name, entry in CATALOGUE.items()}
         )
-        self._list(
-            "Overlays to Switch", "overlays", {role: ROLES[role].switch_title or ROLES[role].title for role in SWITCHES}
-        )
+        self._list("Overlays to Switch", "overlays", {role: ROLES[role].switch_label for role in SWITCHES})
         if document.recipe:
             self._list("Data Generator", "data", {name: p.label for name, p in generators.PARAMETERS.items()})
         self._list("Buttons", "buttons", BUTTONS)

@@ -72,6 +72,6 @@ class SceneControls(Panel):
         for role, switch in self.switches.items():
             switch.setChecked(is_shown(document, role))
         classes = len(document.trained_classes)
-        usable = {"sample": bool(document.recipe or document.blobs), "pin": classes > 1, "line": classes == 2}
+        usable = {"sample": document.has_truth, "pin": classes > 1, "line": classes == 2}
         for name, made in self.buttons.items():
             made.setEnabled(usable[name])

@@ -115,7 +115,7 @@ class ClassifierPanel(Panel):
 
 
 def overlay_switch(session: Session, role: str, title: str = "") -> QCheckBox:
-    check = having(QCheckBox(title or ROLES[role].switch_title or ROLES[role].title), toolTip=tip(ROLES[role].help))
+    check = having(QCheckBox(title or ROLES[role].switch_label), toolTip=tip(ROLES[role].help))
     check.clicked.connect(lambda on: toggle_overlay(session, role, on))
     return check
 

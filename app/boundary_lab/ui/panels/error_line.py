@@ -16,7 +16,7 @@ from .widgets import column
 
 def asks_for_truth(document: Document) -> bool:
     looking = (document.focus.tab, document.focus.section) == ("evaluate", "truth")
-    return looking and bool(document.recipe or document.blobs)
+    return looking and document.has_truth
 
 
 class ErrorLine(StudyView):

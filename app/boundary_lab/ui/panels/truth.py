@@ -32,7 +32,7 @@ class TruthPanel(Panel):
 
     def refresh(self) -> None:
         document = self.session.document
-        known = bool(document.recipe or document.blobs)
+        known = document.has_truth
         self._frame.offer(known and len(document.training_rows) > 0)
         self.fresh.setVisible(known)
         for role, check in self.switches.items():

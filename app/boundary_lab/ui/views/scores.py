@@ -25,7 +25,7 @@ class TruthView(_Numbers):
     errors: TrueErrors | None = None
 
     def study(self, document: Document) -> TruthStudy | None:
-        return TruthStudy(document) if document.recipe or document.blobs else None
+        return TruthStudy(document) if document.has_truth else None
 
     def show_result(self, result: TrueErrors, study: TruthStudy) -> None:
         self.errors = result
