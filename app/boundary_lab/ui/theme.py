@@ -182,13 +182,18 @@ def _set_up() -> QFont:
     return QApplication.font()
 
 
+def scaled(font: QFont, factor: float) -> QFont:
+    copy = QFont(font)
+    copy.setPointSizeF(font.pointSizeF() * factor)
+    return copy
+
+
 def apply_theme(wanted: Colours = LIGHT, size: float = 1.0) -> None:
     global colours, scale
     application = QApplication.instance()
     assert isinstance(application, QApplication)
-    colours, scale, font = wanted, size, QFont(_set_up())
-    font.setPointSizeF(font.pointSizeF() * size)
-    application.setFont(font)
+    colours, scale = wanted, size
+    application.setFont(scaled(_set_up(), size))
     application.setPalette(_palette())
     application.setStyleSheet(_style_sheet())
 

@@ -52,8 +52,7 @@ class Layer:
 
 class Picture:
     def __init__(self, font: QFont) -> None:
-        self._font = QFont(font)
-        self._font.setPointSizeF(font.pointSizeF() * 0.95)
+        self._font = theme.scaled(font, 0.95)
         self._points, self._legend = Layer(), Layer()
         self._placed = Memo[list[tuple[legend.Entry, str, QRectF]]]()
         self.point_size = 10.0

@@ -5,7 +5,6 @@ from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QBrush,
     QColor,
-    QFont,
     QKeyEvent,
     QMouseEvent,
     QNativeGestureEvent,
@@ -81,9 +80,7 @@ class Canvas(Plot):
 
     def magnify(self, factor: float) -> None:
         """Enlarge points and lines. Text keeps the size of the window's."""
-        font = QFont(self.font())
-        font.setPointSizeF(font.pointSizeF() / factor)
-        self._picture, self.magnification = Picture(font), factor
+        self._picture, self.magnification = Picture(theme.scaled(self.font(), 1 / factor)), factor
 
     def use_tool(self, tool: tools.Tool) -> None:
         self._finish()

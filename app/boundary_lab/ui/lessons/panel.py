@@ -4,9 +4,10 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QEvent, Qt, QTimer
-from PySide6.QtGui import QFont, QResizeEvent, QShowEvent
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QFrame, QMenu, QToolButton, QWidget
 
+from .. import theme
 from ..guard import guarded
 from ..panels.classifier import ClassifierPanel
 from ..panels.error_line import ErrorLine
@@ -48,9 +49,7 @@ class LessonPanel(QWidget):
         self._controls = column()
 
         self.title = plain_label(style="heading")
-        font = QFont(self.title.font())
-        font.setPointSizeF(font.pointSizeF() * 1.45)
-        self.title.setFont(font)
+        self.title.setFont(theme.scaled(self.title.font(), 1.45))
         self.text, self.task, self.question, self.answer = (Prose() for _ in range(4))
         self.answer.setObjectName("answer")
         self.show_me = having(button("Show me", runner.show_outcome), toolTip="Do it for me (Enter)")

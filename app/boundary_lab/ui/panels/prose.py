@@ -66,8 +66,7 @@ class Prose(Report):
 
     def magnify(self, size: float) -> None:
         """Against the window's other text."""
-        font = QApplication.font()
-        font.setPointSizeF(font.pointSizeF() * size)
+        font = theme.scaled(QApplication.font(), size)
         if font != self.font():
             self.setFont(font)
             self._set()
@@ -128,8 +127,7 @@ class Prose(Report):
         # The typeface for mathematics is small for its size.
         zoom = min(1.16 * QFontInfo(self.font()).pixelSize() / EM, max(self.width() - 4, 10) / box.width())
         # Qt sets an image's foot at the depth of its font's descenders, so a large font leaves room for subscripts.
-        deep, picture = QFont(self.font()), QTextImageFormat()
-        deep.setPointSizeF(3 * deep.pointSizeF())
+        deep, picture = theme.scaled(self.font(), 3), QTextImageFormat()
         if not is_display:
             picture.setFont(deep)
             picture.setVerticalAlignment(QTextCharFormat.VerticalAlignment.AlignBaseline)

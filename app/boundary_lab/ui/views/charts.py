@@ -2,7 +2,6 @@
 
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QApplication
 
 from .. import theme
@@ -16,8 +15,7 @@ def chart(bottom: str = "", left_width: int = 38) -> pg.PlotWidget:
     plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     plot.setMinimumSize(100, 70)
     plot.getPlotItem().layout.setContentsMargins(0, 8, 16, 0)
-    font = QFont(QApplication.font())
-    font.setPointSizeF(font.pointSizeF() * 0.85)
+    font = theme.scaled(QApplication.font(), 0.85)
     for side in ("left", "bottom"):
         axis = plot.getAxis(side)
         axis.setPen(theme.colours.rule)

@@ -73,9 +73,7 @@ class TreeView(StudyView):
     # Where things go.
 
     def _font(self) -> QFont:
-        font = QFont(self.font())
-        font.setPointSizeF(font.pointSizeF() * 0.9)
-        return font
+        return theme.scaled(self.font(), 0.9)
 
     def _label(self, node: int, is_open: bool) -> str:
         assert self.tree
