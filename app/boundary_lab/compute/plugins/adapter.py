@@ -59,7 +59,8 @@ class Adapter(Classifier):
         random, low, high = np.random.default_rng(0), Z.min(axis=0), Z.max(axis=0)
         places = np.vstack([Z[:: 1 + len(Z) // 200], random.uniform(low, high, (200, Z.shape[1]))])
         scores = self._ask(self._method, places)
-        favoured = (scores * self._ask("predict", places)).sum(axis=0) == scores.max(axis=0)
+        votes = scores if self._method == "predict" else self._ask("predict", places)
+        favoured = (scores * votes).sum(axis=0) == scores.max(axis=0)
         if favoured.mean() < 0.95:
             self._note(f"{method} often favours another class than predict does, so only predict is drawn.")
             self._method = "predict"
