@@ -46,7 +46,6 @@ class _Changes(Struct, forbid_unknown_fields=True):
 
     classifier: str = ""
     settings: dict[str, Any] = {}
-    hold_out: float | None = None
     show: tuple[str, ...] = ()  # roles
     hide: tuple[str, ...] = ()
     focus: dict[str, Any] = {}
@@ -134,7 +133,6 @@ def _changed(document: Document, changes: _Changes, shared: dict[str, _Changes])
     document = edits.choose_classifier(_with_points(document, changes), changes.classifier or document.classifier)
     document = replace(
         edits.change_settings(document, changes.settings),
-        hold_out=document.hold_out if changes.hold_out is None else changes.hold_out,
         overlays={**document.overlays, **dict.fromkeys(changes.show, True), **dict.fromkeys(changes.hide, False)},
         focus=_updated(document.focus, changes.focus),
         guess=changes.guess or document.guess,

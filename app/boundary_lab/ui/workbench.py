@@ -72,7 +72,7 @@ class Workbench(QSplitter):
             left, every_tab = not presenter.swapped, self.lesson_panel.everything.isChecked()
         else:
             left = every_tab = not presenter.active or presenter.swapped
-        # The probe and the user's own line would mean little without their numbers.
+        # The probe and the cut would mean little without the tab that reads them.
         probing = focus.probe is not None or focus.cut is not None
         # The true errors are only two numbers, which the lesson's column has room for.
         wanted = scene is not None and scene.controls.panel and not asks_for_truth(window.session.document)
