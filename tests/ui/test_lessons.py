@@ -259,3 +259,26 @@ def test_after_typing_a_value_space_plays_and_the_next_scene_gets_enter_back(lab
     for key in ("k", NEXT, ENTER):
         lab.key(key)
     assert lab.window.runner.outcome_shown
+
+
+def test_the_menu_offers_playback_only_while_a_scene_shows_the_timeline(lab):
+    document = edits.choose_classifier(lab.document, "perceptron")
+    scene = replace(FIRST.scenes[0], document=document, outcome=None)
+    scenes = tuple(replace(scene, controls=Controls(timeline=shown)) for shown in (False, True))
+
+    def offered():
+        assert lab.settle().trace is not None
+        actions = lab.window.commands.actions
+        return {
+            lab.window.timeline.isVisible(),
+            *(actions[name].isEnabled() for name in ("play", "step-back", "step-forward")),
+        }
+
+    lab.window.runner.start(replace(FIRST, scenes=scenes))
+    assert offered() == {False}
+    lab.window.runner.turn(1)
+    assert offered() == {True}
+    lab.window.runner.turn(-1)
+    assert offered() == {False}
+    lab.window.bench.lesson_panel.everything.setChecked(True)
+    assert offered() == {True}

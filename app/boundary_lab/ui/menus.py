@@ -279,5 +279,7 @@ class Commands(QObject):
         fitted = session.scene.training is not None
         self.actions["export-predictions"].setEnabled(fitted)
         self.actions["copy-python"].setEnabled(fitted and not is_plugin(session.document.classifier))
-        for name in ("play", "step-back", "step-forward", "export-timeline"):
-            self.actions[name].setEnabled(session.scene.trace is not None)
+        stepped = session.scene.trace is not None
+        self.actions["export-timeline"].setEnabled(stepped)
+        for name in ("play", "step-back", "step-forward"):
+            self.actions[name].setEnabled(stepped and self._window.timeline.offered)

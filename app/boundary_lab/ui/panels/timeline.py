@@ -22,7 +22,7 @@ class Timeline(QWidget):
         super().__init__()
         self._session = session
         self._trace: Trace | None = None
-        self._wanted = True
+        self.offered = True
         self._clock = QTimer(self)
         self._clock.timeout.connect(self._tick)
         self.first, self.back = (
@@ -92,8 +92,8 @@ class Timeline(QWidget):
             self.play.setIcon(theme.icon("pause" if playing else "play"))
 
     def offer(self, wanted: bool) -> None:
-        if wanted != self._wanted:
-            self._wanted = wanted
+        if wanted != self.offered:
+            self.offered = wanted
             self._refresh()
 
     def pause(self) -> None:
@@ -142,7 +142,7 @@ class Timeline(QWidget):
 
     def _refresh(self) -> None:
         scene, previous = self._session.scene, self._trace
-        self._trace = trace = scene.trace if self._wanted else None
+        self._trace = trace = scene.trace if self.offered else None
         self.setVisible(trace is not None)
         if trace is None:
             self._set_playing(False)
