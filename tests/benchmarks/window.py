@@ -1,6 +1,7 @@
 """The real window and its worker, under real mouse events. Needs a display."""
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 from bench import Bench, document_of
@@ -25,6 +26,8 @@ def baseline(bench, case, document):
     X, y = np.array(document.points.xy, order="C"), document.points.ids
     scatter, shown = axes.scatter(*X.T, c=y, edgecolors="k", zorder=2), []
     resolution = round(np.sqrt(viewport.width * viewport.height) / DRAFT_SPACING)
+    # With more classes, labels alone are much the quickest thing for it to draw.
+    mesh = {"grid_resolution": resolution, "response_method": "auto" if len(document.classes) == 2 else "predict"}
     canvas.show()
 
     def move():
@@ -32,9 +35,7 @@ def baseline(bench, case, document):
         for display in shown:
             display.surface_.remove()
         fitted = case.theirs(model).fit(X, y)
-        shown[:] = [
-            DecisionBoundaryDisplay.from_estimator(fitted, X, ax=axes, grid_resolution=resolution, eps=0.5, alpha=0.4)
-        ]
+        shown[:] = [DecisionBoundaryDisplay.from_estimator(fitted, X, ax=axes, eps=0.5, alpha=0.4, **mesh)]
         scatter.set_offsets(X)
         canvas.draw()
         canvas.repaint()
@@ -48,26 +49,20 @@ def baseline(bench, case, document):
 
 def dragging(bench, options):
     rows = []
-    for title, case in CASES.items():
+    for (title, case), name in product(CASES.items(), ("moons", "five")):
         if options.only.lower() in title.lower():
-            small, large = (
-                document_of("moons", n, case.classifier, options.seed, **case.settings) for n in (200, 2000)
-            )
+            small, large = (document_of(name, n, case.classifier, options.seed, **case.settings) for n in (200, 2000))
             ours, at_2000 = bench.latency(small), bench.latency(large)
             theirs = baseline(bench, case, small)
-            ratio = f"{theirs / ours:.1f}×"
-            short = theirs / ours < (15 if case.kernel else 5)
-            rows.append(
-                [
-                    title,
-                    f"{ours * 1e3:.1f}",
-                    f"{theirs * 1e3:.0f}",
-                    f"**{ratio}**" if short else ratio,
-                    f"{at_2000 * 1e3:.0f}",
-                ]
-            )
+            cell = f"{ours * 1e3:.1f} / {theirs * 1e3:.0f} = {theirs / ours:.1f}×"
+            if name == "moons":
+                rows.append([title])
+            rows[-1] += [
+                f"**{cell}**" if theirs / ours < (15 if case.kernel else 5) else cell,
+                f"**{at_2000 * 1e3:.0f}**" if at_2000 > 1 / 30 else f"{at_2000 * 1e3:.0f}",
+            ]
             options.progress(rows[-1])
-    table(["Mouse move to painted boundary", "200 points, ms", "matplotlib, ms", "Ratio", "2,000 points, ms"], rows)
+    table(["Method", "Two classes, 200 points", "2,000 points", "Five classes, 200 points", "2,000 points"], rows)
 
 
 def frames(bench):
