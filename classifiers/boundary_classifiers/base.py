@@ -31,10 +31,14 @@ class NotFittedError(ValueError, AttributeError):
 def winners(scores: Array) -> Indices:
     """(K, ...) -> (...): the class with the largest score. Ties, to rounding, go to the first class."""
     best = scores.max(axis=0)
-    good_enough = best - 1e-13 * np.abs(best)
+    return first_to_reach(scores, best - 1e-13 * np.abs(best)).astype(np.intp)
+
+
+def first_to_reach(scores: Array, good_enough: Array) -> Indices:
+    """(K, ...), (...) -> (...): the first class whose score is good enough, in the smallest type that holds it."""
     # Count the classes that fall short before the first that does not; argmax along axis 0 is far slower.
     short = scores[0] < good_enough
-    winner = short.astype(np.intp)
+    winner = short.astype(np.min_scalar_type(len(scores)))
     for rival in scores[1:-1]:
         short &= rival < good_enough
         winner += short

@@ -9,6 +9,7 @@ from boundary_lab.compute import curves
 from boundary_lab.compute.engine import Engine, Request
 from boundary_lab.compute.field import boundary
 from boundary_lab.compute.fitting import Fit
+from boundary_lab.compute.grid import Grid
 from boundary_lab.compute.roles import ROLES
 from boundary_lab.compute.scene import TINTS, Arrow, Raster, Text, Viewport
 from boundary_lab.document import Document, PointClass, Points, Recipe, View, edits
@@ -152,7 +153,7 @@ def test_each_stretch_of_boundary_is_drawn_once():
     """Three rays from the origin to the edge of the grid: twice over, a dashed one would look solid."""
     axis = np.linspace(-1.003, 1.003, 201)
     x, y = np.meshgrid(axis, axis)
-    line = boundary(curves.Grid(axis, axis, 1), np.array([0 * x, x, y]))
+    line = boundary(Grid(axis, axis, 1), np.array([0 * x, x, y]))
     assert np.nansum(np.hypot(*np.diff(line, axis=0).T)) == pytest.approx(1.003 * (2 + np.sqrt(2)), abs=0.05)
 
 

@@ -11,10 +11,11 @@ from boundary_classifiers.base import winners
 
 from ..document import Document, Points
 from ..document.truth import truth_of
-from .curves import Grid, joined
+from .curves import joined
 from .edges import boundary_of, jumps_of
-from .field import Field, boundary, with_best_rivals
+from .field import Field, best_two, boundary, leads
 from .fitting import Fit
+from .grid import Grid
 from .memo import Memo
 from .scene import Markers
 from .sketch import Sketch, is_shown
@@ -28,8 +29,8 @@ def _leads(fit: Fit, scores: Array) -> dict[int, Array]:
         return {int(fit.model.classes_[0]): np.ones_like(scores[0])}
     if jumps_of(fit):  # ties fill whole areas, and a lead's size says nothing about where it ends
         scores = 1.0 * np.equal.outer(np.arange(len(scores)), winners(scores))
-    leads = (np.arcsinh((score - rival) / fit.score_unit) for score, rival in with_best_rivals(scores))
-    return dict(zip(fit.model.classes_.tolist(), leads, strict=True))
+    squashed = (np.arcsinh(lead / fit.score_unit) for lead in leads(scores, *best_two(scores)))
+    return dict(zip(fit.model.classes_.tolist(), squashed, strict=True))
 
 
 def _fresh_fits(document: Document) -> Iterator[Fit]:

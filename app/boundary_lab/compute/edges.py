@@ -1,17 +1,17 @@
 """Boundaries of models whose scores jump. A contour of such scores would hug the samples, and stray into ties."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
-from contourpy import LineType, contour_generator
 
 from boundary_classifiers import facts, progress
 from boundary_classifiers.arrays import Array, Indices, Mask
 from boundary_classifiers.base import winners
 
-from .curves import NOTHING, Grid, joined, simplified
+from .curves import NOTHING, only, simplified
 from .field import Field
 from .fitting import Fit
+from .grid import Grid, borders, contours
 
 MOST_REFINED = 30_000  # vertices; a longer boundary is too ragged for a fraction of a pixel to show
 
@@ -25,7 +25,7 @@ def boundary_of(fit: Fit, field: Field) -> Array:
     if (jumps := jumps_of(fit)) is None:
         return field.boundary()
     if jumps.cuts is None:
-        return _slanted(field.grid, winners(field.scores), lambda xy: winners(fit.model.scores(xy).T))
+        return _slanted(field.grid, field.labels, lambda xy: winners(fit.model.scores(xy).T))
     return upright_boundary(field.grid, jumps.cuts, fit.model.scores_on_grid)
 
 
@@ -44,27 +44,28 @@ def upright_boundary(grid: Grid, cuts: Sequence[Array], scores_on: Callable[[Arr
         samples.append(fine[starts])
         # Where each stretch's sample is, and between those, where the next stretch begins.
         places.append(np.column_stack([fine[starts] - step / 2, fine[starts]]).ravel()[1:])
-    lines = []
-    for cells, own in _outlines(winners(scores_on(*samples))):
-        # From the middle of one side of a block to the middle of the next, by way of the corner.
-        path: Array = np.empty((2 * len(cells) - 1, 2))
-        kept = np.empty(len(path), dtype=bool)
-        path[::2], path[1::2] = cells, np.floor((cells[:-1] + cells[1:]) / 2) + 0.5
-        kept[::2], kept[1::2] = own, own[:-1] | own[1:]
-        path = _only(path, kept)
-        straight_on = (path[:-2] == path[2:]).any(axis=1) & ~np.isnan(path[1:-1, 0])
-        path = np.delete(path, np.flatnonzero(straight_on) + 1, axis=0)
-        halves = (2 * np.nan_to_num(path)).astype(np.intp).T
-        lines.append(np.column_stack([places[0][halves[0]], places[1][halves[1]]]) + 0 * path)
-    return joined(lines)
+    cells, own = _borders(winners(scores_on(*samples)))
+    if not len(cells):
+        return NOTHING
+    # From the middle of one side of a block to the middle of the next, by way of the corner.
+    path: Array = np.empty((2 * len(cells) - 1, 2))
+    kept = np.empty(len(path), dtype=bool)
+    path[::2], path[1::2] = cells, np.floor((cells[:-1] + cells[1:]) / 2) + 0.5
+    kept[::2], kept[1::2] = own, own[:-1] | own[1:]
+    path = only(path, kept)
+    x, y = path.T
+    turns = np.ones(len(path), dtype=bool)
+    turns[1:-1] = ((x[:-2] != x[2:]) & (y[:-2] != y[2:])) | np.isnan(x[1:-1])
+    path = path.compress(turns, axis=0)
+    halves = (2 * np.fmax(path, 0)).astype(np.intp).T
+    return np.asarray(np.column_stack([places[0][halves[0]], places[1][halves[1]]]) + 0 * path)
 
 
 def _slanted(grid: Grid, labels: Indices, decide: Callable[[Array], Indices]) -> Array:
     """Asks the model about three places between each two samples that disagree, to find the edge between them."""
-    parts = [_only(cells, own | np.roll(own, 1) | np.roll(own, -1)) for cells, own in _outlines(labels)]
-    if not len(cells := joined(parts)):
+    if not len(cells := only(*_borders(labels), overlap=True)):
         return NOTHING
-    corner, step = np.array([grid.xs[0], grid.ys[0]]), np.array([grid.xs[1] - grid.xs[0], grid.ys[1] - grid.ys[0]])
+    corner, step = grid.corner, grid.step
     real, doubt = ~np.isnan(cells[:, 0]), 1.0
     if len(cells) <= MOST_REFINED:
         first, last = np.floor(cells[real]), np.ceil(cells[real])
@@ -78,27 +79,10 @@ def _slanted(grid: Grid, labels: Indices, decide: Callable[[Array], Indices]) ->
     return np.asarray(corner + simplified(cells, doubt) * step)
 
 
-def _outlines(labels: Indices) -> Iterator[tuple[Array, Mask]]:
-    """Each class's outline as (column, row), midway between samples, and which vertices are that class's to draw.
-
-    Each stretch has two sides. Only the later class draws it.
-    """
+def _borders(labels: Indices) -> tuple[Array, Mask]:
+    """`borders`, midway between samples."""
+    outlines = {}
     for label in range(int(labels.min()) + 1, int(labels.max()) + 1):
         progress.report()
-        inside = labels == label
-        rows, columns = np.flatnonzero(inside.any(axis=1)), np.flatnonzero(inside.any(axis=0))
-        if not len(rows):
-            continue
-        top, left = max(rows[0] - 1, 0), max(columns[0] - 1, 0)
-        window = inside[top : rows[-1] + 2, left : columns[-1] + 2]
-        ((found,),) = contour_generator(z=window, line_type=LineType.ChunkCombinedNan).lines(0.5)  # type: ignore[misc]
-        cells = np.asarray(found, dtype=float) + np.array([left, top])
-        x, y = np.nan_to_num(cells).T
-        sides = [labels[side(y).astype(np.intp), side(x).astype(np.intp)] for side in (np.floor, np.ceil)]
-        yield cells, (np.minimum(*sides) < label) & ~np.isnan(cells[:, 0])
-
-
-def _only(line: Array, kept: Mask) -> Array:
-    """The kept vertices, with one gap in place of each stretch of the others."""
-    kept = kept & ~np.isnan(line[:, 0])
-    return np.asarray(np.where(kept[:, None], line, np.nan)[kept | np.append(False, kept[:-1])])
+        (outlines[label],) = contours(labels == label, [0.5])
+    return borders(outlines, labels)

@@ -13,10 +13,10 @@ from ..document import UNLABELLED, Document
 from . import overlays
 from .assessment import Assessment
 from .comparisons import Comparisons
-from .curves import Grid
 from .edges import boundary_of
 from .field import Field
 from .fitting import Fit, cross_validate
+from .grid import Grid
 from .memo import Memo
 from .roles import COMMON, ORDER
 from .scene import Markers, Scene, Viewport

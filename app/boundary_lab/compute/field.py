@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from functools import cached_property
 
 import numpy as np
 
 from boundary_classifiers import Classifier, progress
 from boundary_classifiers.arrays import Array, Indices
+from boundary_classifiers.base import first_to_reach
 
-from .curves import Grid, joined
+from .curves import only
+from .grid import Grid, borders, contours
 from .scene import TINTS, Raster
 
 
@@ -22,23 +24,9 @@ def best_two(scores: Array) -> tuple[Array, Array]:
     return best, second
 
 
-def with_best_rivals(scores: Array) -> Iterator[tuple[Array, Array]]:
-    """(K, ...) -> each class's score, and the best of the others' at each place."""
-    best, second = best_two(scores)
-    return ((score, np.where(score == best, second, best)) for score in scores)
-
-
-def boundary(grid: Grid, scores: Array, tie: float = 0.0) -> Array:
-    """Where a class's score equals its best rival's. Contouring that difference, not labels, keeps it smooth."""
-    if len(scores) <= 2:
-        return grid.contour(scores[-1] - scores[0], tie)
-    lines, best_earlier = [], scores[0]
-    for score, rival in islice(with_best_rivals(scores), 1, None):
-        progress.report()
-        # Each stretch has two sides. Only the later class draws it, or two dashed copies would look solid.
-        lines.append(grid.contour(score - rival, tie, only=rival == best_earlier))
-        best_earlier = np.maximum(best_earlier, score)
-    return joined(lines)
+def leads(scores: Array, best: Array, second: Array) -> Iterator[Array]:
+    """How far each of these scores is ahead of the best of the others at each place."""
+    return (score - np.where(score == best, second, best) for score in scores)
 
 
 @dataclass(frozen=True)
@@ -46,7 +34,7 @@ class Field:
     grid: Grid
     evidence: Array  # (K, rows, columns)
     scores: Array  # the same after costs
-    unit: float  # a modest lead in score
+    unit: float = 0.0  # a modest lead in score
 
     @classmethod
     def of(cls, model: Classifier, grid: Grid, unit: float) -> "Field":
@@ -57,25 +45,59 @@ class Field:
     def _tie(self) -> float:
         return 1e-11 * self.unit  # a smaller lead is rounding error, and would draw noise
 
+    @cached_property
+    def _difference(self) -> Array:
+        """With two classes, everything follows from this."""
+        return np.asarray(self.scores[-1] - self.scores[0])
+
+    @cached_property
+    def _best_two(self) -> tuple[Array, Array]:
+        return best_two(self.scores)
+
+    @cached_property
+    def labels(self) -> Indices:
+        """(rows, columns) the winners."""
+        if len(self.scores) <= 2:
+            return (self._difference > self._tie).view(np.uint8)
+        return first_to_reach(self.scores, self._best_two[0] - self._tie)
+
     def boundary(self) -> Array:
-        return boundary(self.grid, self.scores, self._tie)
+        """Where a class's score equals its best rival's. Contouring that difference, not labels, keeps it smooth."""
+        if len(self.scores) <= 2:
+            return self.grid.placed(contours(self._difference, [self._tie])[0])
+        outlines = {}
+        for label, lead in enumerate(leads(self.scores[1:], *self._best_two), 1):
+            progress.report()
+            (outlines[label],) = contours(lead, [self._tie])
+        return self.grid.placed(only(*borders(outlines, self.labels), overlap=True))
 
     def regions(self, class_ids: Indices) -> Raster:
         offsets = class_ids.astype(np.uint16) * TINTS
-        codes = np.full(self.scores.shape[1:], offsets[0], dtype=np.uint16)
         if len(offsets) == 1:
-            return Raster("regions", codes + np.uint16(TINTS // 2), self.grid.view)
-        best, second = best_two(self.scores)
-        good_enough = best - self._tie
-        for offset, score in zip(offsets[::-1], self.scores[::-1], strict=True):
-            np.putmask(codes, score >= good_enough, offset)
+            return Raster("regions", np.full(self.scores.shape[1:], offsets[0] + TINTS // 2), self.grid.view)
+        lead = np.abs(self._difference) if len(offsets) == 2 else np.subtract(*self._best_two)
+        lead *= 0.5 / self.unit
         # For two classes with probabilities, this confidence is the difference between them.
-        lead = np.minimum((best - second) * (0.5 / self.unit), 10).astype(np.float32)
-        codes += (np.tanh(lead) * np.float32(TINTS - 0.5)).astype(np.uint16)
-        return Raster("regions", codes, self.grid.view)
+        with np.errstate(over="ignore"):
+            confidence = np.tanh(lead.astype(np.float32))
+        confidence *= TINTS - 0.5
+        return Raster("regions", offsets.take(self.labels) + confidence.astype(np.uint16), self.grid.view)
+
+    @property
+    def is_smooth(self) -> bool:
+        """Whether the evidence bends so little that every second sample would give much the same contours."""
+        for lines in (self.evidence[:, ::12], self.evidence.mT[:, ::12]):
+            slopes = lines[..., 1:] - lines[..., :-1]
+            if np.abs(slopes[..., 1:] - slopes[..., :-1]).sum() > 0.1 * np.abs(slopes).sum():
+                return False
+        return True
 
     def thinned(self, spacing: float) -> tuple[Grid, Array]:
         """The evidence at about this spacing in pixels, which is plenty for a smooth, thin contour."""
         every = max(1, int(spacing / self.grid.spacing))
         grid = Grid(self.grid.xs[::every], self.grid.ys[::every], self.grid.spacing * every)
-        return grid, self.evidence[:, ::every, ::every]
+        return grid, np.ascontiguousarray(self.evidence[:, ::every, ::every])
+
+
+def boundary(grid: Grid, scores: Array) -> Array:
+    return Field(grid, scores, scores).boundary()

@@ -16,7 +16,7 @@ from .assessment import Assessment
 def unfitted_model(document: Document) -> Classifier:
     """The document's classifier, with the priors and costs of the classes that have training points."""
     settings = dict(document.values)
-    present = np.isin(list(document.names), document.points.ids[document.training_rows])
+    present = np.array([class_id in document.trained_classes for class_id in document.names])
     if isinstance(settings.get("priors"), tuple):
         settings["priors"] = tuple(np.array(settings["priors"])[present].tolist())
     if settings.get("costs") is not None:

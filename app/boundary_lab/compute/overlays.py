@@ -1,5 +1,6 @@
 """How each kind of fact becomes primitives. Nothing here knows which classifier stated it."""
 
+import math
 from functools import singledispatch
 
 import numpy as np
@@ -7,11 +8,11 @@ import numpy as np
 from boundary_classifiers import facts
 from boundary_classifiers.arrays import Array, Indices
 from boundary_classifiers.notes import number
-from boundary_classifiers.numerics.logspace import softmax
 
 from . import partitions
 from .curves import joined, line_through
-from .field import boundary, with_best_rivals
+from .field import boundary
+from .levels import draw_levels
 from .scene import Arrow, Markers, Text
 from .sketch import Sketch
 
@@ -25,16 +26,18 @@ VIEWS: dict[type, str] = {
 
 _TURN = np.linspace(0, 2 * np.pi, 97)
 _CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
+_DEVIATIONS = np.linspace(-4, 4, 81)
+_BELL = np.exp(-(_DEVIATIONS**2) / 2)
 
 
-def ellipse(mean: Array, covariance: Array, radius: float) -> Array:
-    """The points at this Mahalanobis distance."""
-    return np.asarray(mean + radius * _CIRCLE @ np.linalg.cholesky(covariance).T)
+def ellipse(mean: Array, covariance: Array, radius: float | Array) -> Array:
+    """(..., m, 2) the points at each Mahalanobis distance (...)."""
+    return np.asarray(mean + np.multiply.outer(radius, _CIRCLE @ np.linalg.cholesky(covariance).T))
 
 
 def mass_within(radius: float) -> float:
     """The share of a two-dimensional Gaussian within this Mahalanobis distance."""
-    return float(1 - np.exp(-(radius**2) / 2))
+    return 1 - math.exp(-(radius**2) / 2)
 
 
 @singledispatch
@@ -42,6 +45,7 @@ def draw(fact: object, sketch: Sketch) -> None:
     """Quantities have no picture: they go to the Model panel."""
 
 
+draw.register(draw_levels)
 draw.register(partitions.draw_voronoi)
 draw.register(partitions.draw_splits)
 draw.register(partitions.draw_member)
@@ -53,18 +57,17 @@ def _gaussian(fact: facts.Gaussian, sketch: Sketch) -> None:
     role = "density" if fact.kind == "class" else fact.kind
     if sketch.wants(role):
         radii = [1.0] if fact.kind == "pooled" else [1.0, 2.0]
-        rings = [ellipse(fact.mean, fact.covariance, radius) for radius in radii]
+        rings = ellipse(fact.mean, fact.covariance, np.array(radii))
         sketch.lines(role, joined(rings), fact.label)
         if fact.kind == "class":
-            for radius, ring in zip(radii, rings, strict=True):
-                # At the end of the long axis, where the two rings are furthest apart.
-                offsets = (ring - fact.mean) / sketch.viewport.pixel
-                outward = fact.mean[0] >= sketch.fit.model.frame_.origin[0]
-                reach = np.hypot(*offsets.T) * np.where((offsets[:, 0] >= 0) == outward, 1, 0.5)
-                if reach.max() < 18 * radius:  # too small on screen for a label not to hide it
-                    continue
-                text = f"{mass_within(radius):.0%}"
-                sketch.primitives.append(Text(role, ring[reach.argmax()], text, sketch.class_id(fact.label)))
+            # At the end of the long axis, where the two rings are furthest apart.
+            across, down = ((rings[0] - fact.mean) / sketch.viewport.pixel).T
+            outward = fact.mean[0] >= sketch.fit.model.frame_.origin[0]
+            reach = np.hypot(across, down) * np.where((across >= 0) == outward, 1, 0.5)
+            if reach[end := reach.argmax()] >= 18:  # or a label would hide it
+                for radius, ring in zip(radii, rings, strict=True):
+                    text = f"{mass_within(radius):.0%}"
+                    sketch.primitives.append(Text(role, ring[end], text, sketch.class_id(fact.label)))
     if fact.label is not None and sketch.wants("mean"):
         sketch.primitives.append(Markers("mean", fact.mean[None], sketch.class_id(fact.label)))
 
@@ -75,12 +78,11 @@ def _marginals(fact: facts.Marginals, sketch: Sketch) -> None:
         return
     view, pixel = sketch.viewport.view, np.abs(sketch.viewport.pixel)
     narrowest = np.min([f.deviation for f in sketch.fit.facts if isinstance(f, facts.Marginals)], axis=0)
-    t = np.linspace(-4, 4, 81)
     curves = []
     for axis, edge in ((0, view.bottom), (1, view.left)):
         # The tallest density on each axis is 60 pixels high, and the others are to the same scale.
-        height = 60 * pixel[1 - axis] * narrowest[axis] / fact.deviation[axis] * np.exp(-(t**2) / 2)
-        curve = np.column_stack([fact.mean[axis] + t * fact.deviation[axis], edge + height])
+        height = 60 * pixel[1 - axis] * narrowest[axis] / fact.deviation[axis] * _BELL
+        curve = np.column_stack([fact.mean[axis] + _DEVIATIONS * fact.deviation[axis], edge + height])
         curves.append(curve[:, ::-1] if axis else curve)
     sketch.areas("marginal", curves[0], fact.label)
     sketch.areas("marginal", curves[1], fact.label)
@@ -132,55 +134,6 @@ def _projection(fact: facts.Projection, sketch: Sketch) -> None:
             members = np.flatnonzero(ids == class_id)
             sketch.segments("drop", sketch.points(members), fact.feet[members], label, among=len(ids))
             sketch.primitives.append(Markers("foot", fact.feet[members], int(class_id)))
-
-
-@draw.register
-def _levels(fact: facts.Levels, sketch: Sketch) -> None:
-    role = "estimate" if fact.kind == "density" else fact.kind
-    if not sketch.wants(role):
-        return
-    grid, values = sketch.field.thinned(2)
-    if fact.kind == "range":
-        low, high = fact.values.T[:, :, None, None]
-        sketch.areas(role, grid.outline(np.maximum(low - values, values - high).max(axis=0)))
-        return
-    if fact.kind == "margin":
-        sketch.areas("band", grid.outline(-values.max(axis=0), -fact.values[0, 0]))
-    levels = fact.values
-    if fact.kind == "probability":
-        # As log-odds, which are nearly linear between samples even where the probability jumps.
-        values = np.array([_log_odds(values, k, rival) for k, (_, rival) in enumerate(with_best_rivals(values))])
-        levels = np.log(levels / (1 - levels))
-    for label, value in enumerate(values):
-        lines = [grid.contour(value, level) for level in levels[label]]
-        sketch.lines(role, joined(lines), label)
-        # Where the probability jumps from one level to the next within a pixel or two, labels would only mislead.
-        if fact.kind == "probability" and np.count_nonzero(np.abs(value) < levels[label, 0]) * grid.spacing > 2 * len(
-            value
-        ):
-            for line, probability in zip(lines, fact.values[label], strict=True):
-                _label_line(sketch, role, line, f"{probability:.0%}", label)
-
-
-def _log_odds(evidence: Array, k: int, rival: Array) -> Array:
-    """log P(k) − log (1 − P(k)), given the best rival's evidence."""
-    if len(evidence) == 2:
-        return np.asarray(evidence[k] - rival)
-    return np.asarray(evidence[k] - rival + np.log(softmax(np.delete(evidence, k, axis=0)).max(axis=0)))
-
-
-def _label_line(sketch: Sketch, role: str, line: Array, text: str, label: int) -> None:
-    """Write on the line, as near to the canvas's upper left as it comes while clear of the edges."""
-    viewport = sketch.viewport
-    pixels = viewport.to_pixels(line)
-    dense = (pixels[:-1] + np.linspace(0, 1, 24)[:, None, None] * np.diff(pixels, axis=0)).reshape(-1, 2)
-    dense = dense[((dense > 60) & (dense < np.array([viewport.width, viewport.height]) - 60)).all(axis=1)]
-    taken = [viewport.to_pixels(p.xy) for p in sketch.primitives if isinstance(p, Text)]
-    for other in taken:
-        dense = dense[(np.abs(dense - other) > [34, 18]).any(axis=1)]
-    if len(dense):
-        spot = viewport.to_data(dense[(dense @ [0.3, 1]).argmin()])
-        sketch.primitives.append(Text(role, spot, text, sketch.class_id(label)))
 
 
 @draw.register

@@ -5,8 +5,9 @@ import numpy as np
 from boundary_classifiers import facts
 from boundary_classifiers.arrays import Array
 
-from .curves import Grid, segments
+from .curves import segments
 from .edges import upright_boundary
+from .grid import Grid
 from .roles import MOST_GROWTH
 from .sketch import MOST_SEGMENTS, Sketch
 from .voronoi import voronoi_edges

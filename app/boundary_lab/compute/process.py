@@ -28,6 +28,7 @@ class WorkerProcess:
             [sys.executable, "-P", "-m", "boundary_lab.compute.worker"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
+            pipesize=1 << 18,  # so that a draft passes in one piece
             stderr=None if sys.__stderr__ else subprocess.DEVNULL,
             env=os.environ | _ONE_THREAD | _KEEP_MEMORY,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),

@@ -5,9 +5,10 @@ from functools import cached_property
 from boundary_classifiers.arrays import Array, Indices
 
 from ..document import Document
-from .curves import Grid, segments
+from .curves import segments
 from .field import Field
 from .fitting import Fit
+from .grid import Grid
 from .roles import ROLES
 from .scene import Areas, Lines, Markers, Primitive, Viewport
 

@@ -6,7 +6,8 @@ from boundary_classifiers import facts
 from boundary_classifiers.arrays import Array, Indices
 from boundary_classifiers.neighbours.search import AXIS_TERMS, TIE, nearest_on_grid
 
-from .curves import NOTHING, Grid, simplified
+from .curves import NOTHING, simplified
+from .grid import Grid
 
 MOST_EDGES = 6000  # the longest are kept; the rest would be hidden under their points
 

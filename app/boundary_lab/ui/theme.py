@@ -1,14 +1,19 @@
 """Colours, type and icons. Widgets read these as they are built or painted, so a change rebuilds the window."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache, wraps
 from importlib.resources import files
+from typing import ParamSpec, TypeVar
 
 from PySide6.QtGui import QColor, QFont, QIcon, QImage, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication
 
 from ..document import UNLABELLED
+
+Given = ParamSpec("Given")
+Made = TypeVar("Made")
 
 
 @dataclass(frozen=True)
@@ -94,6 +99,17 @@ CLASS_SHAPES = ("circle", "square", "triangle", "diamond", "wedge", "star", "pen
 
 colours = LIGHT  # exports are drawn in a process of their own, and so are always light
 scale = 1.0  # of type, icons and the canvas's marks
+
+
+def cached(make: Callable[Given, Made]) -> Callable[Given, Made]:
+    """Remembers something that is made from the current colours."""
+    remembered: Callable[..., Made] = lru_cache(1024)(lambda _colours, *given, **named: make(*given, **named))
+
+    @wraps(make)
+    def get(*arguments: Given.args, **keywords: Given.kwargs) -> Made:
+        return remembered(colours, *arguments, **keywords)
+
+    return get
 
 
 def class_colour(class_id: int) -> str:
@@ -203,12 +219,8 @@ def _icon_paths() -> dict[str, str]:
     return dict(json.loads((files("boundary_resources") / "icons.json").read_bytes()))
 
 
+@cached
 def icon(name: str) -> QIcon:
-    return _icon(name, colours)
-
-
-@cache
-def _icon(name: str, colours: Colours) -> QIcon:
     made = QIcon()
     for mode, colour in ((QIcon.Mode.Normal, colours.ink), (QIcon.Mode.Disabled, colours.disabled)):
         pen = f'fill="none" stroke="{colour}" stroke-width="2" stroke-linecap="round" stroke-linejoin="round"'

@@ -1,6 +1,7 @@
 """Gaussian densities, and covariance estimates that stay usable on degenerate data."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -36,6 +37,8 @@ def with_floor(covariances: Array, floor: Array) -> Array:
 
 def shrunk(covariance: Array, amount: float) -> Array:
     """Blend a covariance with the sphere of the same total variance."""
+    if not amount:
+        return covariance
     sphere: Array = np.eye(len(covariance)) * np.trace(covariance) / len(covariance)
     return (1 - amount) * covariance + amount * sphere
 
@@ -48,6 +51,7 @@ class Gaussians:
     means: Array  # (M, D)
     covariances: Array  # (M, D, D)
 
+    @cached_property
     def _factors(self) -> tuple[Array, Array]:
         """The scores at the means (M,), and lower-triangular A (M, D, D) with m = ‖A(z − μ)‖."""
         roots = np.linalg.cholesky(self.covariances)
@@ -57,7 +61,7 @@ class Gaussians:
 
     def at(self, Z: Array) -> Array:
         """(n, D) -> (M, n)."""
-        peaks, A = self._factors()
+        peaks, A = self._factors
         whitened = A @ (Z.T - self.means[:, :, None])
         scores: Array = peaks[:, None] - 0.5 * np.einsum("mdn,mdn->mn", whitened, whitened)
         return scores
@@ -69,14 +73,15 @@ class Gaussians:
 
     def distances(self, z: Array) -> Array:
         """(M,) the Mahalanobis distances m of one point."""
-        return np.asarray(np.linalg.norm(self._factors()[1] @ (z - self.means)[:, :, None], axis=(1, 2)))
+        return np.asarray(np.linalg.norm(self._factors[1] @ (z - self.means)[:, :, None], axis=(1, 2)))
 
     def on_grid(self, xs: Array, ys: Array) -> Array:
         """(M, len(ys), len(xs)). The score is f(x) + g(y) + c·x·y: a matrix product of rank three."""
-        peaks, A = self._factors()
+        peaks, A = self._factors
         precision = A.mT @ A
         dx, dy = xs - self.means[:, :1], ys - self.means[:, 1:]
         f = peaks[:, None] - 0.5 * precision[:, :1, 0] * dx**2
         g = -0.5 * precision[:, 1:, 1] * dy**2
-        rows = np.stack([np.ones_like(dy), g, -precision[:, :1, 1] * dy], axis=2)
-        return rows @ np.stack([f, np.ones_like(dx), dx], axis=1)
+        down, across = np.ones((len(g), 3, len(ys))), np.ones((len(f), 3, len(xs)))
+        down[:, 1], down[:, 2], across[:, 0], across[:, 2] = g, -precision[:, :1, 1] * dy, f, dx
+        return down.mT @ across

@@ -12,11 +12,11 @@ from boundary_classifiers.arrays import Array
 from ...document import Document
 from ...document.catalogue import PluginError
 from ...document.model import Line
-from ..curves import Grid
 from ..edges import boundary_of
 from ..engine import Engine
 from ..field import Field
 from ..fitting import Fit, cross_validate
+from ..grid import Grid
 from ..scene import Lines, Primitive, Viewport
 
 FOLDS = 5  # where the document does not ask for a number

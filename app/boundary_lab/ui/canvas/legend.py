@@ -26,6 +26,7 @@ class Entry:
     kind: type = Lines
 
 
+@theme.cached
 def _sample(role: str) -> Symbol:
     symbol = role_symbol(role, None, 10)
     return replace(symbol, size=min(symbol.size, 13))

@@ -1,13 +1,13 @@
 """Painting points and primitives, in pixels, on any QPainter."""
 
 from collections.abc import Iterable
-from functools import cache
+from itertools import pairwise
 
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPixmap, QPolygonF
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
 from boundary_classifiers.arrays import Array, Mask
 
@@ -24,9 +24,10 @@ def bounds(viewport: Viewport) -> QRectF:
     return QRectF(0, 0, viewport.width, viewport.height)
 
 
-@cache
-def _tints(colours: theme.Colours) -> NDArray[np.uint32]:
+@theme.cached
+def _tints() -> NDArray[np.uint32]:
     """The colour of every raster code: from a faint tint at the boundary to a clear one far inside."""
+    colours = theme.colours
     paper, *classes = np.array([QColor(colour).getRgb() for colour in (colours.paper, *colours.classes)])[:, :3]
     strength = np.linspace(0.05, 0.26 if colours.is_dark else 0.22, TINTS)[:, None]
     rgb = np.round(paper + strength * (np.array(classes)[:, None, :] - paper)).astype(np.uint32).reshape(-1, 3)
@@ -41,24 +42,28 @@ def role_colour(role: str, class_id: int | None) -> QColor:
     return theme.stronger(QColor(theme.class_colour(class_id)), 118)
 
 
-def use_style(painter: QPainter, role: str, class_id: int | None, filled: bool = False) -> None:
+@theme.cached
+def _pen_and_brush(role: str, class_id: int | None, filled: bool) -> tuple[QPen, QBrush]:
     style, colour = STYLES[role], role_colour(role, class_id)
     colour.setAlphaF(style.opacity)
-    painter.setPen(make_pen(colour, style.width, style.dashes))
+    pen = make_pen(colour, style.width, style.dashes)
     colour.setAlphaF(style.fill)
     pattern = Qt.BrushStyle.BDiagPattern if style.hatched else Qt.BrushStyle.SolidPattern
-    painter.setBrush(QBrush(colour, pattern) if filled else QBrush())
+    return pen, QBrush(colour, pattern) if filled else QBrush()
 
 
+def use_style(painter: QPainter, role: str, class_id: int | None, filled: bool = False) -> None:
+    pen, brush = _pen_and_brush(role, class_id, filled)
+    painter.setPen(pen)
+    painter.setBrush(brush)
+
+
+@theme.cached
 def role_symbol(role: str, class_id: int | None, size: float) -> Symbol:
-    style, colour = STYLES[role], role_colour(role, class_id).name()
+    style, colour, colours = STYLES[role], role_colour(role, class_id).name(), theme.colours
     if style.fill:
         return Symbol(
-            style.shape,
-            style.size,
-            colour,
-            theme.colours.ink if style.colour == "paper" else theme.colours.paper,
-            style.width,
+            style.shape, style.size, colour, colours.ink if style.colour == "paper" else colours.paper, style.width
         )
     crowding = min(1, size / 10)  # marks shrink with the points
     return Symbol(style.shape, size + style.size * crowding, None, colour, style.width * crowding, style.dashes)
@@ -66,7 +71,7 @@ def role_symbol(role: str, class_id: int | None, size: float) -> Symbol:
 
 def _path(pixels: Array) -> QPainterPath:
     # Qt's rasteriser works in fixed point, and stalls on dashed lines that run far off the canvas.
-    pixels = np.clip(pixels, -30_000, 30_000)
+    pixels = pixels.clip(-30_000, 30_000)
     path: QPainterPath = pg.arrayToQPath(pixels[:, 0], pixels[:, 1], connect="finite")
     return path
 
@@ -101,7 +106,7 @@ def glow_image(values: Array) -> QImage:
 
 
 def _paint_raster(painter: QPainter, raster: Raster, viewport: Viewport) -> None:
-    colours = _tints(theme.colours).take(raster.codes)
+    colours = _tints().take(raster.codes)
     height, width = colours.shape
     _stretch(painter, QImage(colours.data, width, height, 4 * width, QImage.Format.Format_RGB32), raster.view, viewport)
 
@@ -123,11 +128,14 @@ def _resized(size: float, scales: Array) -> Array:
 def _paint_markers(
     painter: QPainter, markers: Markers, pixels: Array, viewport: Viewport, size: float, scales: Array | None
 ) -> None:
-    inside = within(pixels, bounds(viewport))
+    inside = within(pixels, viewport)
     pixels = pixels[inside]
     if len(pixels) > MOST_SHAPES // 3 and is_raster(painter):
         colour = role_colour(markers.role, markers.class_id).rgba()
         dots(painter, bounds(viewport), pixels, np.full(len(pixels), colour, dtype=np.uint32), 1)
+        return
+    if markers.sizes is None and scales is None:
+        stamp(painter, role_symbol(markers.role, markers.class_id, size), pixels)
         return
     growth = STYLES[markers.role].growth * size / 10
     extras = np.zeros(len(pixels)) if markers.sizes is None else np.round(markers.sizes[inside] * growth)
@@ -139,12 +147,31 @@ def _paint_markers(
 
 def _paint_text(painter: QPainter, text: Text, pixel: Array) -> None:
     box = QRectF(painter.fontMetrics().boundingRect(text.text)).adjusted(-3, 0, 3, 0)
-    box.moveCenter(QPointF(*np.clip(pixel, -1e4, 1e4)))
+    box.moveCenter(QPointF(*pixel.clip(-1e4, 1e4).tolist()))
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(theme.faded(theme.colours.paper, 0.88))
     painter.drawRoundedRect(box, 4, 4)
     painter.setPen(theme.stronger(role_colour(text.role, text.class_id), 135))
     painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text.text)
+
+
+def _stroke(painter: QPainter, pixels: Array, draft: bool) -> None:
+    if not (draft and draw_segments(painter, pixels)):
+        for part in _pieces(pixels):
+            painter.drawPath(_path(part))
+
+
+def _paint_areas(painter: QPainter, areas: Areas, pixels: Array, draft: bool) -> None:
+    use_style(painter, areas.role, areas.class_id, filled=True)
+    if not (draft and STYLES[areas.role].fill < 0.3):
+        painter.drawPath(_path(pixels))
+        return
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # it is too faint to look jagged
+    painter.fillPath(_path(pixels), painter.brush())
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, True)
+    if STYLES[areas.role].width:
+        painter.setBrush(QBrush())
+        _stroke(painter, pixels, draft)
 
 
 def paint_primitives(
@@ -168,17 +195,9 @@ def paint_primitives(
                 _stretch(painter, glow_image(item.values), item.view, viewport)
             case Lines():
                 use_style(painter, item.role, item.class_id)
-                pixels = viewport.to_pixels(item.xy)
-                if not (draft and draw_segments(painter, pixels)):
-                    for part in _pieces(pixels):
-                        painter.drawPath(_path(part))
+                _stroke(painter, viewport.to_pixels(item.xy), draft)
             case Areas():
-                use_style(painter, item.role, item.class_id, filled=True)
-                painter.save()
-                if draft and not STYLES[item.role].width and STYLES[item.role].fill < 0.3:  # too faint to look jagged
-                    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-                painter.drawPath(_path(viewport.to_pixels(item.xy)))
-                painter.restore()
+                _paint_areas(painter, item, viewport.to_pixels(item.xy), draft)
             case Markers() if not STYLES[item.role].resizes:
                 xy = item.xy if item.rows is None or points is None else points.xy[item.rows]
                 _paint_markers(painter, item, viewport.to_pixels(xy), viewport, size, scales)
@@ -216,7 +235,7 @@ def paint_points(
     painter: QPainter, points: Points, hollow: Mask, viewport: Viewport, size: float, scales: Array | None = None
 ) -> None:
     pixels = viewport.to_pixels(points.xy)
-    inside = within(pixels, bounds(viewport))
+    inside = within(pixels, viewport)
     pixels, ids, hollow = pixels[inside], points.ids[inside], hollow[inside]
     if len(ids) > MOST_SHAPES and is_raster(painter):
         solid = [QColor(theme.class_colour(class_id)) for class_id in [*range(MOST_CLASSES), -1]]
@@ -232,7 +251,9 @@ def paint_points(
     sizes = np.full(len(ids), size) if scales is None else _resized(size, scales[inside])
     # Large under small, and hollow under solid, so that none is hidden.
     kinds = ((-sizes * 100).astype(int) * 2 + ~hollow) * (MOST_CLASSES + 1) + ids
-    order = np.argsort(kinds, kind="stable")
-    for alike in np.split(order, np.flatnonzero(np.diff(kinds[order])) + 1) if len(order) else ():
-        first = alike[0]
+    order = kinds.argsort(kind="stable")
+    kinds = kinds[order]
+    changes = ((kinds[1:] != kinds[:-1]).nonzero()[0] + 1).tolist()
+    for start, end in pairwise([0, *changes, len(order)] if len(order) else []):
+        first, alike = order[start], order[start:end]
         stamp(painter, class_symbol(int(ids[first]), float(sizes[first]), bool(hollow[first])), pixels[alike])

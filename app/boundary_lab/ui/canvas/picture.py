@@ -86,7 +86,7 @@ class Picture:
 
         def paint_still(inner: QPainter) -> None:
             tests = document.test_points
-            in_view = sum(int(within(viewport.to_pixels(some.xy), area).sum()) for some in (points, tests))
+            in_view = sum(int(within(viewport.to_pixels(some.xy), viewport).sum()) for some in (points, tests))
             self.point_size = point_size(in_view)
             paint_points(inner, tests, np.ones(len(tests), dtype=bool), viewport, self.point_size)
             paint_rows(inner, np.delete(np.arange(len(points)), [] if moving is None else moving))

@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable, Sequence
 
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
+from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
 from ...compute.scene import Viewport
@@ -62,12 +62,16 @@ class _Content(QGraphicsItem):
         return self._area
 
     def paint(self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None) -> None:
+        self.draw(painter)
+
+    def draw(self, painter: QPainter) -> None:
         painter.save()
         painter.setClipRect(self._area)
         self._paint(painter)
         painter.restore()
 
 
+@guarded
 class Plot(pg.PlotWidget):  # type: ignore[misc]
     """pyqtgraph's axes, with its own mouse handling and menus turned off."""
 
@@ -82,7 +86,8 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.getPlotItem().layout.setContentsMargins(2, 0, 0, 2)
         self.box.setMouseEnabled(False, False)
         self.box.disableAutoRange()
-        self.content = _Content(self.box, paint)
+        self._content = _Content(self.box, paint)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self._names: tuple[str, ...] = ()
         self._shown: Viewport | None = None
         self._left_width, self._density = 0, 0.0
@@ -113,9 +118,24 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
     def area(self) -> QRectF:
         return QRectF(0, 0, max(self.box.width(), 10), max(self.box.height(), 10))
 
+    def _within_axes(self) -> QRect:
+        return self.area().translated(self.box.scenePos()).toRect()
+
+    def redraw(self) -> None:
+        """Paint what is inside the axes again, soon."""
+        self.viewport().update(self._within_axes())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self._within_axes().contains(event.rect()):
+            super().paintEvent(event)
+            return
+        with QPainter(self.viewport()) as painter:  # the scene would paint both axes too
+            painter.translate(self.box.scenePos())
+            self._content.draw(painter)
+
     def show_viewport(self, viewport: Viewport) -> None:
         if viewport != self._shown:
             self._shown = viewport
             view: View = viewport.view
-            self.content.resize(self.area())
+            self._content.resize(self.area())
             self.box.setRange(xRange=(view.left, view.right), yRange=(view.bottom, view.top), padding=0)

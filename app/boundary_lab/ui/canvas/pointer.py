@@ -38,7 +38,7 @@ class Pointer:
     def hide(self) -> None:
         if self.at is not None:
             self.at = None
-            self._canvas.content.update()
+            self._canvas.redraw()
 
     def wants(self, event: QKeyEvent) -> bool:
         """Whether this key is the pointer's, and not one of the window's shortcuts."""
@@ -74,7 +74,7 @@ class Pointer:
         if (self.at != to).any():
             tools.move_view(self._hand.session, viewport, self.at - to)
         self._canvas.move_to(self.at)
-        self._canvas.content.update()
+        self._canvas.redraw()
 
     def paint(self, painter: QPainter) -> None:
         if self.at is not None:

@@ -23,10 +23,12 @@ from PySide6.QtGui import (
 
 from boundary_classifiers.arrays import Array, Mask
 
+from ...compute.scene import Viewport
 from .. import theme
 
 # Beyond this many in view, shapes could not be told apart anyway, and plain dots are far quicker.
 MOST_SHAPES = 6000
+_FRAGMENTS = PrimitiveArray(QPainter.PixmapFragment, 10)
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,7 @@ class Symbol:
     dashes: tuple[float, ...] = ()
 
 
+@theme.cached
 def class_symbol(class_id: int, size: float, hollow: bool = False) -> Symbol:
     shape, colour = theme.class_shape(class_id), theme.class_colour(class_id)
     if hollow:
@@ -120,12 +123,9 @@ def symbol_icon(symbol: Symbol) -> QIcon:
     return QIcon(QPixmap.fromImage(_sprite(symbol, 3.0)))
 
 
-def within(pixels: Array, bounds: QRectF) -> Mask:
+def within(pixels: Array, viewport: Viewport) -> Mask:
     x, y = pixels.T
-    inside: Mask = (np.abs(x - bounds.center().x()) < bounds.width() / 2 + 12) & (
-        np.abs(y - bounds.center().y()) < bounds.height() / 2 + 12
-    )
-    return inside
+    return np.asarray((x > -12) & (x < viewport.width + 12) & (y > -12) & (y < viewport.height + 12))
 
 
 def is_raster(painter: QPainter) -> bool:
@@ -141,12 +141,11 @@ def stamp(painter: QPainter, symbol: Symbol, pixels: Array) -> None:
         return
     density = painter.deviceTransform().m11()
     sprite = QPixmap.fromImage(_sprite(symbol, density))
-    fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
-    fragments.resize(len(pixels))
-    table = fragments.ndarray()
-    table[:, :2] = np.round(pixels * density) / density
-    table[:, 2:] = 0, 0, sprite.width(), sprite.height(), 1 / density, 1 / density, 0, 1
-    arguments: list[Any] = [*fragments.drawargs(), sprite]
+    _FRAGMENTS.resize(len(pixels))
+    table, side = _FRAGMENTS.ndarray(), sprite.width()
+    table[:, :2] = np.rint(pixels * density) / density
+    table[:, 2:] = 0, 0, side, side, 1 / density, 1 / density, 0, 1
+    arguments: list[Any] = [*_FRAGMENTS.drawargs(), sprite]
     painter.drawPixmapFragments(*arguments)
 
 

@@ -4,7 +4,6 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QBrush,
-    QColor,
     QKeyEvent,
     QMouseEvent,
     QNativeGestureEvent,
@@ -27,7 +26,8 @@ from .painting import bounds
 from .picture import Picture
 from .plot import Plot
 from .pointer import Pointer
-from .symbols import MOST_SHAPES, Symbol, dots, make_pen, stamp, within
+from .selection import paint_selection
+from .symbols import make_pen
 
 HINT = Note("Click to add a point and watch the boundary move. Press 2 for the other class, or drag a point.")
 
@@ -59,7 +59,7 @@ class Canvas(Plot):
         self.box.sigResized.connect(self._on_resize)
         # Most fits are back within half a frame. Waiting that long paints the point and its boundary together.
         self._soon = QTimer(self, singleShot=True, interval=8, timerType=Qt.TimerType.PreciseTimer)
-        self._soon.timeout.connect(self.content.update)
+        self._soon.timeout.connect(self.redraw)
         session.changed.connect(self._follow_edit)
         session.scene_changed.connect(self._describe)
         session.scene_changed.connect(self._refresh)
@@ -86,7 +86,7 @@ class Canvas(Plot):
         self._finish()
         self.tool = tool
         self.viewport().setCursor(tool.cursor)
-        self.content.update()
+        self.redraw()
 
     def zoom(self, factor: float, about: Array | None = None) -> None:
         viewport = self.current_viewport()
@@ -117,7 +117,7 @@ class Canvas(Plot):
         self.show_viewport(self.current_viewport())
         if not can_wait:
             self._soon.stop()
-            self.content.update()
+            self.redraw()
         elif not self._soon.isActive():
             self._soon.start()
         notes, untouched = session.scene.notes, session.untouched
@@ -131,29 +131,8 @@ class Canvas(Plot):
         self._picture.paint(
             painter, session.document, session.scene, viewport, hand.moving, session.lagging, session.highlights
         )
-        selected = hand.pixels(session.selection)
-        selected = selected[within(selected, bounds(viewport))]
-        if len(selected) > MOST_SHAPES:
-            dots(
-                painter,
-                bounds(viewport),
-                selected,
-                np.full(len(selected), QColor(theme.colours.accent).rgba(), np.uint32),
-                1,
-            )
-        else:
-            stamp(painter, Symbol("square", self._picture.point_size + 7, None, theme.colours.accent, 1.3), selected)
-        painter.setPen(make_pen(theme.colours.accent, 1, (4, 3)))
-        painter.setBrush(QBrush())
-        box, handle = hand.selection_box(), hand.handle()
-        if hand.band is not None:
-            painter.setBrush(theme.faded(theme.colours.accent, 0.1))
-            painter.drawRect(hand.band)
-        elif box is not None and handle is not None and self.tool.gesture is tools.select:
-            painter.drawRect(box)
-            painter.drawLine(QPointF(handle[0], box.top()), QPointF(*handle))
-            stamp(painter, Symbol("circle", 20, theme.colours.paper, theme.colours.accent, 1.2), handle[None])
-            theme.icon("rotate").paint(painter, round(handle[0]) - 8, round(handle[1]) - 8, 16, 16)
+        if len(session.selection) or hand.band is not None:
+            paint_selection(painter, hand, self._picture.point_size, self.tool.gesture is tools.select)
         if self.tool.brush and self._mouse is not None:
             painter.setPen(make_pen(theme.colours.ink, 1))
             painter.setBrush(QBrush())
@@ -225,7 +204,7 @@ class Canvas(Plot):
             over = len(self._hand.near(at, tools.REACH)) or handles.handle_at(self._hand, at)
             self.viewport().setCursor(Qt.CursorShape.OpenHandCursor if over else self.tool.cursor)
         if self.tool.brush:
-            self.content.update()
+            self.redraw()
         self.pointed.emit(self._hand.place(at) if self._inside(at) else None)
 
     def release(self, button: Qt.MouseButton) -> None:
@@ -237,7 +216,7 @@ class Canvas(Plot):
     def leaveEvent(self, event: QEvent) -> None:
         if self._gesture is None:
             self._mouse = None
-            self.content.update()
+            self.redraw()
             self.pointed.emit(None)
 
     def interrupt(self) -> None:
