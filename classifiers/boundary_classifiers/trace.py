@@ -1,6 +1,5 @@
 """The bounded history of an iterative fit."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, TypeVar
 
@@ -22,29 +21,41 @@ class Trace:
     reason: str  # the ending, as a sentence
 
 
+@dataclass
+class Thinning:
+    """Which of `count` steps to keep: every early one and the last, and in between an evenly thinned sample."""
+
+    early: int = 300
+    later: int = 300
+    count: int = 0
+    stride: int = 1
+
+    def advance(self, steps: int) -> None:
+        self.count += steps
+        while self.count - self.early > self.later * self.stride:
+            self.stride *= 2
+
+    def keeps(self, numbers: Any) -> Any:
+        """For one step number, or an array of them."""
+        return (numbers < self.early) | (numbers % self.stride == 0) | (numbers == self.count - 1)
+
+
 class Recorder(Generic[State]):
-    """Keeps every early step and the last one; in between, an evenly thinned sample."""
+    """Keeps the states that `Thinning` chooses."""
 
     def __init__(self, early: int = 300, later: int = 300) -> None:
-        self._early, self._later = early, later
-        self._stride = 1
+        self._thinning = Thinning(early, later)
         self._kept: dict[int, State] = {}
-        self._last: dict[int, State] = {}
         self.count = 0
 
     def add(self, state: State) -> None:
-        self.extend([state])
-
-    def extend(self, states: Sequence[State]) -> None:
-        first, self.count = self.count, self.count + len(states)
-        self._last = {self.count - 1: states[-1]}
-        while self.count - self._early > self._later * self._stride:
-            self._stride *= 2
-            self._kept = {n: s for n, s in self._kept.items() if n < self._early or n % self._stride == 0}
-        early = range(first, min(self._early, self.count))
-        later = range(-(-max(first, self._early) // self._stride) * self._stride, self.count, self._stride)
-        for step in (*early, *later):
-            self._kept[step] = states[step - first]
+        thinning, stride = self._thinning, self._thinning.stride
+        thinning.advance(1)
+        if thinning.stride != stride:
+            self._kept = {step: kept for step, kept in self._kept.items() if thinning.keeps(step)}
+        elif stride > 1 and not thinning.keeps(self.count - 1):
+            del self._kept[self.count - 1]
+        self._kept[self.count], self.count = state, thinning.count
 
     @classmethod
     def for_size(cls, numbers: int) -> "Recorder[Any]":
@@ -54,4 +65,4 @@ class Recorder(Generic[State]):
 
     def steps(self) -> dict[int, State]:
         """States by step number, in order."""
-        return self._kept | self._last
+        return self._kept

@@ -7,9 +7,10 @@ from sklearn import linear_model
 from sklearn.preprocessing import PolynomialFeatures
 
 import boundary_classifiers as bc
+from boundary_classifiers import progress
 from boundary_classifiers.facts import ActiveSamples, OtherBoundary, Projection, Segments
 from boundary_classifiers.linear.logistic import LogisticLoss
-from boundary_classifiers.linear.perceptron_rule import Rule
+from boundary_classifiers.linear.perceptron_rule import Rule, online_rule
 from boundary_classifiers.numerics.polynomials import monomials
 from boundary_classifiers.numerics.separability import overlapping, separable
 from boundary_classifiers.trace import Recorder
@@ -196,10 +197,50 @@ def test_the_recorder_keeps_every_early_step_and_the_last():
     assert kept[10_000] == -10_000
 
 
-def test_a_shuffled_epoch_of_many_points_is_the_same_as_those_points_in_that_order():
-    X, y = clouds(size=10_100)
+@pytest.mark.parametrize("K", [2, 4])
+@pytest.mark.parametrize("size", [50, 10_100])
+def test_a_shuffled_epoch_is_the_same_as_those_points_in_that_order(K, size):
+    X, y = clouds(K, size=size)
     features, order = np.vstack([np.ones(len(y)), X.T]), np.random.default_rng(0).permutation(len(y))
-    shuffled, mistakes = Rule(features, y, 2, 1.0).online_epoch(np.zeros((2, 3)), order)
-    listed, same = Rule(features[:, order], y[order], 2, 1.0).online_epoch(np.zeros((2, 3)), None)
-    assert shuffled.tolist() == listed.tolist()
-    assert [mistake[0] for mistake in mistakes] == order[[mistake[0] for mistake in same]].tolist()
+    shuffled = online_rule(K, 3)(features, y, np.zeros((K, 3)), 1.0)
+    listed = Rule(features[:, order], y[order], np.zeros((K, 3)), 1.0)
+    points, same = (rule.changes(rule.epoch(visits))[0] for rule, visits in ((shuffled, order), (listed, None)))
+    assert shuffled.weights.tolist() == listed.weights.tolist()
+    assert points.tolist() == order[same].tolist()
+
+
+@pytest.mark.parametrize("K", [2, 3])
+@pytest.mark.parametrize("settings", [{}, {"mode": "batch", "epochs": 900}, {"degree": 2, "start": "random"}])
+def test_the_timeline_is_the_same_however_often_it_is_worked_out(K, settings, monkeypatch):
+    X, y = clouds(K, apart=0.7)
+    at_once = bc.Perceptron(step_size=0.3, pocket=True, **settings).fit(X, y)
+    monkeypatch.setattr("boundary_classifiers.linear.perceptron_history.MOST_WAITING", 100)
+    piecemeal = bc.Perceptron(step_size=0.3, pocket=True, **settings).fit(X, y)
+    assert piecemeal.trace_.numbers == at_once.trace_.numbers
+    assert len(at_once.trace_.numbers) < at_once.trace_.numbers[-1]
+    assert_array_equal(piecemeal.coef_, at_once.coef_)
+    for step in range(0, len(at_once.trace_.numbers), 7):
+        assert piecemeal.at_step(step).step_text_ == at_once.at_step(step).step_text_
+    assert_array_equal(piecemeal.at_step(-1).coef_, bc.Perceptron(step_size=0.3, **settings).fit(X, y).coef_)
+
+
+def test_the_perceptrons_quick_verdict_is_the_exact_one():
+    random, quick = np.random.default_rng(0), 0
+    for _ in range(300):
+        K, n = random.integers(2, 4), random.integers(4, 12)
+        X = random.integers(0, 5, (n, 2)) + random.normal(0, random.choice([0, 1e-7, 1]), (n, 2))
+        X, y = X * 10.0 ** random.integers(-2, 3, 2) + random.choice([0, 100]), np.arange(n) % K
+        model = bc.Perceptron(epochs=30, mode=random.choice(["online", "online", "batch"])).fit(X, y)
+        assert model.separable_ == separable(monomials(X, 1), y)
+        quick += not model.separable_ and model._going_in_circles()
+    assert quick > 20
+
+
+def test_the_timeline_survives_a_cancel_while_it_is_worked_out():
+    X, y = clouds(size=3000, apart=0.5)
+    whole, cancelled = bc.Perceptron().fit(X, y).trace_, bc.Perceptron().fit(X, y)
+    reports = iter([None])
+    with pytest.raises(StopIteration), progress.watching(lambda _: next(reports)):
+        cancelled.at_step(1)
+    assert cancelled.trace_.numbers == whole.numbers
+    assert_array_equal(cancelled.trace_.values, whole.values)

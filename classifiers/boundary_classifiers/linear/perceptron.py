@@ -10,12 +10,13 @@ from .. import progress
 from ..arrays import Array, Indices, canonical_order
 from ..facts import ActiveSamples, Fact, OtherBoundary, Quantity, Segments
 from ..notes import STANDARDISE, Remedy, number, vector
-from ..numerics.polynomials import Polynomial, monomials
-from ..numerics.separability import separable
+from ..numerics.polynomials import Polynomial
+from ..numerics.separability import cancel_out, separable
 from ..parameters import Choice, Number, Seed, Switch
-from ..trace import Recorder, Trace
+from ..trace import Trace
 from .model import LinearClassifier
-from .perceptron_rule import EVERY_MISTAKE, Mistake, Rule, Update, leads
+from .perceptron_history import History
+from .perceptron_rule import EVERY_MISTAKE, BatchRule, leads, online_rule
 
 OTHER_STARTS = 20
 
@@ -106,37 +107,29 @@ class Perceptron(LinearClassifier):
         if self.start == "random":
             learning = weights[1:] if len(weights) == 2 else weights
             learning[:] = random.normal(size=learning.shape)
-        self._rule = rule = Rule(features, labels, len(weights), self.step_size)
-        recorder: Recorder[Mistake] = Recorder(early=200, later=100)
-        recorder.add(())  # the start
-        self._start = best = weights
-        records: dict[int, Mistake] = {}  # each update that filled the pocket, by step number
-        fewest = rule.count_mistakes([weights])[0] if self.pocket else 0
-        listed = canonical_order(self._Z, labels) if self.order == "shuffled" else None
+        kind = BatchRule if self.mode == "batch" else online_rule(*weights.shape)
+        self._rule = rule = kind(features, labels, weights, self.step_size)
+        self._history = History(rule, self.pocket)
+        listed = canonical_order(self._Z, labels) if self.order == "shuffled" and self.mode == "online" else None
         for epoch in range(self.epochs):
             progress.report(epoch / self.epochs)
-            if self.mode == "batch":
-                weights, mistakes = rule.batch_epoch(weights)
-            else:
-                weights, mistakes = rule.online_epoch(weights, None if listed is None else random.permutation(listed))
-            if not mistakes:
+            if not (mistakes := rule.epoch(None if listed is None else random.permutation(listed))):
                 break
-            if self.pocket:
-                afters = [*rule.befores(mistakes[1:]), weights]
-                if (counts := rule.count_mistakes(afters)).min() < fewest:
-                    index = int(counts.argmin())
-                    fewest, best, records[recorder.count + index] = counts[index], afters[index], mistakes[index]
-            recorder.extend(mistakes)
+            self._history.add(mistakes)
 
-        self._kept = dict(sorted((recorder.steps() | records).items()))
+        weights = rule.weights
         self._shown: int | None = None
-        self._history: list[tuple[list[Update], Array]] = []  # filled on demand, and shared with at_step's copies
-        self._converged = not mistakes or not rule.count_mistakes([weights])[0]
-        self.separable_ = self._converged or separable(features, labels)
+        self._converged = not mistakes or not rule.count_mistakes(weights[None])[0]
+        self.separable_ = self._converged or (not self._going_in_circles() and separable(features, labels))
         self._others = list(self._fit_other_starts()) if self.other_starts else []
         if not self._converged:
             self._note(self._reason(), self._remedy(), ending=True)
-        return best if self.pocket else weights
+        return self._history.best if self.pocket else weights
+
+    def _going_in_circles(self) -> bool:
+        """Whether the latest updates prove that no weights could satisfy them all, which is a quick verdict."""
+        free = (len(self.classes_) - 1) * len(self._rule.features)  # the first class's change follows from the rest
+        return free <= 60 and cancel_out(self._history.latest_changes(50 * free)[:, 1:].reshape(-1, free))
 
     def _fit_other_starts(self) -> Iterator[Polynomial]:
         for run in range(OTHER_STARTS):
@@ -160,68 +153,55 @@ class Perceptron(LinearClassifier):
             return Remedy("More epochs", {"epochs": min(10 * self.epochs, 100_000)})
         return STANDARDISE
 
-    def _updates(self) -> tuple[list[Update], Array]:
-        """The kept updates, and the number of mistakes after each."""
-        if not self._history:
-            updates = [Update(self._start, self._start, 0), *self._rule.updates(list(self._kept.values())[1:])]
-            self._history.append((updates, self._rule.count_mistakes([update.after for update in updates])))
-        return self._history[0]
-
     def _trace(self) -> Trace:
-        numbers, reason, mistakes = tuple(self._kept), self._reason(), self._updates()[1]
+        reason, mistakes = self._reason(), self._history.wrong
         if self.pocket and not self._converged:
             reason = f"The pocket's line gets {mistakes.min():,.0f} wrong. The last update left {mistakes[-1]:,.0f}."
-        return Trace(
-            numbers,
-            mistakes,
-            "mistakes",
-            "update",
-            "converged" if self._converged else "capped",
-            reason,
-        )
+        numbers = tuple(self._history.updates.numbers.tolist())
+        return Trace(numbers, mistakes, "mistakes", "update", "converged" if self._converged else "capped", reason)
 
     def _rewind(self, index: int) -> str:
-        self._shown = range(len(self._kept))[index]
-        update = self._updates()[0][index]
-        self._weights = update.after
-        return self._arithmetic(update) if self._shown else f"Start from {self.start} weights."
+        updates = self._history.updates
+        self._shown, self._weights = range(len(updates.numbers))[index], updates.after[index]
+        if not self._shown:
+            return f"Start from {self.start} weights."
+        return self._arithmetic(updates.points[index], updates.before[index], updates.after[index])
 
-    def _arithmetic(self, update: Update) -> str:
+    def _arithmetic(self, point: int, before: Array, after: Array) -> str:
         def show(row: Array) -> str:
             return vector(np.roll(row, -1))  # the bias last, as textbooks write it
 
-        rho, binary = number(self.step_size), len(update.after) == 2
-        if update.point == EVERY_MISTAKE:
+        rho, binary = number(self.step_size), len(after) == 2
+        if point == EVERY_MISTAKE:
             if not binary:
                 return "Each mistake adds ρ·(x, 1) to its class's weights and takes it from the winner's."
-            total = show((update.after[1] - update.before[1]) / self.step_size)
-            return f"(w, b) ← {show(update.before[1])} + {rho}·{total} = {show(update.after[1])}"
-        label = self._labels[update.point]
-        x = show(monomials(self._Z[update.point, None], self.degree)[:, 0])
+            total = show((after[1] - before[1]) / self.step_size)
+            return f"(w, b) ← {show(before[1])} + {rho}·{total} = {show(after[1])}"
+        label, x = self._labels[point], show(self._rule.features[:, point])
         if binary:
             sign = "+1" if label else "−1"
-            return f"(w, b) ← {show(update.before[1])} + {rho}·({sign})·{x} = {show(update.after[1])}"
-        rival = leads(update.before, monomials(self._Z[update.point, None], self.degree), label[None])[1][0]
+            return f"(w, b) ← {show(before[1])} + {rho}·({sign})·{x} = {show(after[1])}"
+        rival = (after - before)[:, 0].argmin()  # the class whose bias fell
         return ";  ".join(
-            f"{self._names[k]}: {show(update.before[k])} {sign} {rho}·{x} = {show(update.after[k])}"
+            f"{self._names[k]}: {show(before[k])} {sign} {rho}·{x} = {show(after[k])}"
             for k, sign in ((label, "+"), (rival, "−"))
         )
 
     def _facts(self) -> Iterator[Fact]:
         yield Quantity("Separable", "yes" if self.separable_ else "no", meaning="Decided exactly, not by waiting.")
-        (updates, mistakes), features = self._updates(), self._rule.features
+        updates, mistakes, features = self._history.updates, self._history.wrong, self._rule.features
         so_far = mistakes[: None if self._shown is None else self._shown + 1]
         meaning = "Among the updates on the timeline. A point on the line counts as a mistake."
         yield Quantity("Fewest mistakes so far", int(so_far.min()), meaning=meaning)
         yield from super()._facts()
-        yield OtherBoundary("best", Polynomial(updates[so_far.argmin()].after, self.degree), self.frame_)
+        yield OtherBoundary("best", Polynomial(updates.after[so_far.argmin()], self.degree), self.frame_)
         for other in self._others:
             yield OtherBoundary("start", other, self.frame_)
         if self._shown:
-            update = updates[self._shown]
-            yield OtherBoundary("previous", Polynomial(update.before, self.degree), self.frame_)
-            wrong_before = np.flatnonzero(leads(update.before, features, self._labels)[0] <= 0)
-            yield ActiveSamples("mistake", wrong_before if update.point == EVERY_MISTAKE else np.array([update.point]))
+            point, before = updates.points[self._shown], updates.before[self._shown]
+            yield OtherBoundary("previous", Polynomial(before, self.degree), self.frame_)
+            wrong_before = np.flatnonzero(leads(before, features, self._labels)[0] <= 0)
+            yield ActiveSamples("mistake", wrong_before if point == EVERY_MISTAKE else np.array([point]))
         if self.degree == 1:
             lead, rivals = leads(self._weights, features, self._labels)
             normals = (self._weights[self._labels] - self._weights[rivals])[:, 1:]

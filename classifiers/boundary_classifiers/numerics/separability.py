@@ -93,6 +93,20 @@ def separable(features: Array, labels: Indices) -> bool:
     return bool(nearest_in_cone(np.append(np.zeros(shape), 1.0), oracle)[0].any())
 
 
+def cancel_out(constraints: Array) -> bool:
+    """Whether least squares finds a positive mix of these (m, d) that is zero. If so, no w has every a·w > 0.
+
+    What is left of a vector of ones after projecting on the columns is such a mix, if it is positive.
+    """
+    gram = constraints.T @ constraints
+    sizes = np.sqrt(gram.diagonal()) + 1e-150
+    strengths, axes = np.linalg.eigh(gram / sizes / sizes[:, None])
+    if not strengths[0] > 1e-6:  # rounding could hide a thin gap
+        return False
+    axes /= sizes[:, None]
+    return bool((constraints @ (axes @ (constraints.sum(axis=0) @ axes / strengths))).max() < 0.99)
+
+
 def overlapping(features: Array, labels: Indices) -> bool:
     """Whether every change of linear scores that helps one point harms another.
 

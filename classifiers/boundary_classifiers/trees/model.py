@@ -5,11 +5,13 @@ from abc import abstractmethod
 from dataclasses import dataclass
 from typing import Annotated, Any
 
+import numpy as np
+
 from ..arrays import Array
 from ..facts import Stepped
 from ..parameters import Choice, Number
 from ..probabilistic import ProbabilisticClassifier
-from ..trace import Recorder
+from ..trace import Thinning
 from .growing import Rules
 from .voting import Voters
 
@@ -53,9 +55,9 @@ def rules_for(criterion: str, max_depth: float | None, leaf_size: int, axes_trie
 
 def kept_steps(last: int) -> tuple[int, ...]:
     """Which of the steps from 0 to `last` the timeline offers."""
-    recorder = Recorder[int]()
-    recorder.extend(range(last + 1))
-    return tuple(recorder.steps())
+    thinning = Thinning()
+    thinning.advance(last + 1)
+    return tuple(thinning.keeps(np.arange(last + 1)).nonzero()[0].tolist())
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
