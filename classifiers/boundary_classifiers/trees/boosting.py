@@ -107,11 +107,12 @@ class AdaBoost(Ensemble):
         self._require_fit()
         if self._trivial:
             return np.full(len(self._Z), 1 / len(self._Z))
-        return softmax(-self._voters.total(self._Z)[self._labels, np.arange(len(self._Z))])
+        votes = self._voters.total(self._Z) if self._on_timeline else self._tally.votes
+        return softmax(-votes[self._labels, np.arange(len(self._Z))])
 
     def _trace(self) -> Trace:
         steps = kept_steps(len(self._members))
-        errors = self._errors(self._Z, self._labels)[list(steps)]
+        errors = self._tally.errors[list(steps)]
         return Trace(steps, errors, "training error", "round", "converged", self._reason)
 
     def _rewind(self, index: int) -> str:

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from .. import progress
-from ..arrays import Array, Indices, blocks, canonical_order, random_stream, repeats
+from ..arrays import Array, Indices, Mask, blocks, canonical_order, random_stream, repeats
 from ..explanation import Explanation
 from ..facts import Fact, PointWeights, Quantity
 from ..parameters import Choice, Number, Seed
@@ -72,19 +72,17 @@ class RandomForest(Ensemble, VoteShareClassifier):
             shares += np.multiply.outer(self._counts / self._counts.sum(), np.broadcast_to(trees == 0, votes.shape[1:]))
         return self._evidence_from(shares)
 
-    def _out_of_bag(self) -> Array:
-        if self._known_errors is not None:
-            return self._known_errors
-        return self._errors(self._Z[self._order], self._labels[self._order], self._draws.view(np.uint16) == 0)
+    def _heard(self) -> Mask:
+        return np.asarray(self._draws.view(np.uint16) == 0).take(self._order.argsort(), axis=1)
 
     @property
     def out_of_bag_error_(self) -> float:
         """The error when each point is judged by the trees that never saw it. NaN if every tree saw every point."""
         self._require_fit()
-        return 0.0 if self._trivial else float(self._out_of_bag()[len(self._voters)])
+        return 0.0 if self._trivial else float(self._tally.errors[len(self._voters)])
 
     def _trace(self) -> Trace:
-        steps, errors = kept_steps(self.trees), self._out_of_bag()
+        steps, errors = kept_steps(self.trees), self._tally.errors
         values = np.where(np.isnan(errors), errors[0], errors)[list(steps)]
         reason = "The forest averages the trees' class shares."
         return Trace(steps, values, "out-of-bag error", "tree", "converged", reason)

@@ -75,8 +75,12 @@ class TreeModel(ProbabilisticClassifier):
     def _evidence_of(self, votes: Array, trees: Any) -> Array:
         """(K, ...) -> (K, ...): from the total votes of this many trees."""
 
+    def _votes(self, Z: Array) -> Array:
+        """(n, D) -> (K, n)."""
+        return self._voters.total(Z)
+
     def _scores(self, Z: Array) -> Array:
-        return self._evidence_of(self._voters.total(Z), len(self._voters))
+        return self._evidence_of(self._votes(Z), len(self._voters))
 
     def _scores_on_grid(self, xs: Array, ys: Array) -> Array:
         votes, rows, columns = self._voters.total_on_grid(xs, ys)
