@@ -52,7 +52,7 @@ def dragging(bench, options):
     for (title, case), name in product(CASES.items(), ("moons", "five")):
         if options.only.lower() in title.lower():
             small, large = (document_of(name, n, case.classifier, options.seed, **case.settings) for n in (200, 2000))
-            ours, at_2000 = bench.latency(small), bench.latency(large)
+            at_2000, ours = bench.latency(large), bench.latency(small)
             theirs = baseline(bench, case, small)
             cell = f"{ours * 1e3:.1f} / {theirs * 1e3:.0f} = {theirs / ours:.1f}×"
             if name == "moons":

@@ -1,5 +1,6 @@
 """Document + viewport -> Scene, with the fit and the field cached separately."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -19,7 +20,7 @@ from .fitting import Fit, cross_validate
 from .grid import Grid
 from .memo import Memo
 from .roles import COMMON, ORDER
-from .scene import Markers, Scene, Viewport
+from .scene import Markers, Raster, Scene, Viewport
 from .sketch import Sketch
 
 DRAFT_SPACING = 4  # pixels between samples while something is moving
@@ -65,24 +66,35 @@ class Engine:
         )
 
     def scene(self, request: Request) -> Scene:
+        *_, rest = parts = list(self.scene_in_parts(request))
+        assert isinstance(rest, Scene)
+        return rest.over(parts[0]) if isinstance(parts[0], Raster) else rest
+
+    def scene_in_parts(self, request: Request) -> Iterator[Raster | Scene]:
+        """The regions, if they are shown, and then the rest. So the window can stretch them in the meantime."""
         document = request.document
         if not len(document.training_rows):
-            return Scene(notes=(invitation(document),))
+            yield Scene(notes=(invitation(document),))
+            return
         finished = self._finished_fit(document, request.draft)
         fit = self._at_step(finished, document)
-        field = self._field_for(fit, request.viewport, request.draft)
-        sketch = Sketch(document, fit, request.viewport, field)
+        sketch = Sketch(document, fit, request.viewport, self._field_for(fit, request.viewport, request.draft))
         if sketch.wants("regions"):
-            sketch.primitives.append(field.regions(fit.model.classes_))
+            yield sketch.field.regions(fit.model.classes_)
+        yield self._over_the_regions(sketch, finished, request.draft)
+
+    def _over_the_regions(self, sketch: Sketch, finished: Fit, draft: bool) -> Scene:
+        document, fit = sketch.document, sketch.fit
         if sketch.wants("boundary"):
-            sketch.lines("boundary", boundary_of(fit, field))
+            sketch.lines("boundary", boundary_of(fit, sketch.field))
         for fact in fit.facts:
             overlays.draw(fact, sketch)
         self._comparisons.draw(sketch)
         ids = document.points.ids
         sketch.mark("error", np.flatnonzero((fit.predicted != ids) & (ids != UNLABELLED)))
-        if sketch.wants("error") and (wrong := fit.predicted_tests != document.test_points.ids).any():
-            sketch.primitives.append(Markers("error", document.test_points.xy[wrong]))
+        if sketch.wants("error") and len(tests := document.test_points):
+            wrong = tests.xy[fit.predicted_tests != tests.ids]
+            sketch.primitives += [Markers("error", wrong)] if len(wrong) else []
 
         return Scene(
             primitives=tuple(sorted(sketch.primitives, key=lambda primitive: ORDER[primitive.role])),
@@ -102,7 +114,7 @@ class Engine:
             step=document.step,
             step_text=fit.model.step_text_,
             point_count=len(document.points),
-            draft=request.draft,
+            draft=draft,
         )
 
     def cross_validation(self, document: Document) -> Assessment | None:

@@ -70,6 +70,8 @@ class Fit:
     def testing(self) -> Assessment | None:
         """On the held-out points and the test file together."""
         document = self.document
+        if not (document.hold_out or len(document.test_points)):
+            return None
         truth = np.append(document.points.ids[document.held_out], document.test_points.ids)
         return Assessment.of(document, truth, np.append(self.predicted[document.held_out], self.predicted_tests))
 

@@ -23,12 +23,12 @@ class Validation:
 
 @dataclass(frozen=True)
 class Draw:
-    """The picture first; then, at rest, the slower cross-validation."""
+    """The regions and the rest of the picture first; then, at rest, the slower cross-validation."""
 
     request: Request
 
     def run(self, engine: Engine) -> Iterator[object]:
-        yield engine.scene(self.request)
+        yield from engine.scene_in_parts(self.request)
         if self.request.document.folds and not self.request.draft:
             yield Validation(engine.cross_validation(self.request.document))
 

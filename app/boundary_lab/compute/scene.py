@@ -1,6 +1,6 @@
 """What the worker sends back: a few kinds of drawing primitive, each with a role, and the numbers."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TypeAlias
 
@@ -136,6 +136,9 @@ class Scene:
     step_text: str = ""
     point_count: int = 0
     draft: bool = False  # something is moving, so it is coarse and may be painted with less care
+
+    def over(self, regions: Raster) -> "Scene":
+        return replace(self, primitives=(regions, *self.primitives))
 
     def step_caption(self) -> tuple[str, str]:
         """Where this is on the timeline, and what is happening there."""

@@ -14,7 +14,7 @@ from boundary_classifiers.notes import Note, Remedy
 from ..compute.engine import Request
 from ..compute.messages import Done, Draw, Failed, Validation
 from ..compute.process import WorkerProcess
-from ..compute.scene import Scene, Viewport
+from ..compute.scene import Raster, Scene, Viewport
 from ..document import Document
 from .session import Session
 from .worker_line import WorkerLine
@@ -26,6 +26,7 @@ TRY_AGAIN, LOAD = Remedy("Fit again", {}), Remedy("Load its file…", {})
 
 class Fitter(QObject):
     progressed = Signal(bool, object)  # whether a slow job is running, and its fraction done if known
+    regions_coming = Signal(object)  # of a draft, whose scene will follow in a moment
 
     def __init__(self, session: Session, viewport: Callable[[], Viewport], worker: WorkerProcess | None) -> None:
         super().__init__()
@@ -33,6 +34,7 @@ class Fitter(QObject):
         self.line = WorkerLine(worker)
         self._running: Request | None = None
         self._drawn = False  # whether the running job has sent its picture
+        self._regions: Raster | None = None  # of the running job, which come ahead of the rest
         self._finished: Request | None = None
         self._halted: Document | None = None  # not to be fitted again until the user asks or edits
         self._seen: Request | None = None
@@ -98,6 +100,7 @@ class Fitter(QObject):
         if has_draft and self._finished and (self._still.isActive() or not self._finished.draft):
             return
         self._running, self._drawn = Request(self._seen.document, self._seen.viewport, draft=not has_draft), False
+        self._regions = None
         self.line.start(Draw(self._running))
 
     def _check_on_job(self) -> None:
@@ -112,16 +115,22 @@ class Fitter(QObject):
             if not session.in_gesture and (now.fit_inputs, now.overlays) != (then.fit_inputs, then.overlays):
                 self.line.cancel()
 
-    def _on_result(self, value: Scene | Validation) -> None:
+    def _on_result(self, value: Raster | Scene | Validation) -> None:
         session = self._session
         if isinstance(value, Validation):
             session.validation = value.assessment
             session.scene_changed.emit()
-        elif self._running is not None and self._halted is None:
+        elif self._running is None or self._halted is not None:
+            return
+        elif isinstance(value, Raster):
+            self._regions = value
+            if self._running.draft:
+                self.regions_coming.emit(value)
+        else:
             self._drawn = True
             if self._running.draft:
                 session.validation = None
-            session.show_scene(value, self._running.document)
+            session.show_scene(value.over(self._regions) if self._regions else value, self._running.document)
 
     def _on_end(self, how: object) -> None:
         request, self._running = self._running, None

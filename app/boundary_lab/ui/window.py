@@ -100,6 +100,7 @@ class Window(QMainWindow):
         self.canvas.gesture_ended.connect(self._after_gesture)
         self.canvas.pointed.connect(self.status.show_position)
         self.canvas.banner.remedy_chosen.connect(self._apply_remedy)
+        self.fitter.regions_coming.connect(self.canvas.prepare)
         self.fitter.progressed.connect(self.status.show_progress)
         self.status.cancel.clicked.connect(self.fitter.cancel)
         self.use_tool(tool)

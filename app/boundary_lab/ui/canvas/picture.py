@@ -1,9 +1,10 @@
 """The whole picture inside the axes, in order, with the parts that seldom change cached."""
 
+import math
 from collections.abc import Callable, Iterable
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter
 
 from boundary_classifiers.arrays import Indices
@@ -11,7 +12,7 @@ from boundary_classifiers.arrays import Indices
 from ...compute.annotations import annotations
 from ...compute.memo import Memo
 from ...compute.roles import ABOVE_POINTS, ORDER
-from ...compute.scene import Primitive, Scene, Text, Viewport
+from ...compute.scene import Primitive, Raster, Scene, Text, Viewport
 from ...compute.sketch import is_shown
 from ...document import Document
 from .. import theme
@@ -50,12 +51,40 @@ class Layer:
         painter.drawImage(QPointF(round(area.x()), round(area.y())), self._image)
 
 
+class Backdrop:
+    """A draft's regions, stretched to the screen while the worker is still busy with the lines."""
+
+    def __init__(self) -> None:
+        self._image = QImage()
+        self._shows: tuple[_Same, Viewport] | None = None
+
+    def prepare(self, regions: Raster, viewport: Viewport) -> None:
+        size = QSize(math.ceil(viewport.width * viewport.density), math.ceil(viewport.height * viewport.density))
+        if size != self._image.size():
+            self._image = QImage(size, QImage.Format.Format_RGB32)
+        self._image.setDevicePixelRatio(viewport.density)
+        self._image.fill(QColor(theme.colours.paper))
+        with QPainter(self._image) as painter:
+            paint_primitives(painter, [regions], viewport, 0, None)
+        self._shows = _Same(regions), viewport
+
+    def paint(self, painter: QPainter, first: Primitive, viewport: Viewport) -> bool:
+        """Paint it, if it is of this primitive in this view."""
+        if ready := self._shows == (_Same(first), viewport):
+            painter.drawImage(0, 0, self._image)
+        return ready
+
+
 class Picture:
     def __init__(self, font: QFont) -> None:
         self._font = theme.scaled(font, 0.95)
         self._points, self._legend = Layer(), Layer()
         self._placed = Memo[list[tuple[legend.Entry, str, QRectF]]]()
+        self._backdrop = Backdrop()
         self.point_size = 10.0
+
+    def prepare(self, regions: Raster, viewport: Viewport) -> None:
+        self._backdrop.prepare(regions, viewport)
 
     def paint(
         self,
@@ -71,7 +100,6 @@ class Picture:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(self._font)
         area, points = bounds(viewport), document.points
-        painter.fillRect(area, QColor(theme.colours.paper))
         # A mark's row is only trusted while no point has been added or removed since the scene was made.
         followed = points if scene.point_count == len(points) else None
         primitives = [*scene.primitives, *highlights, *annotations(document, viewport)]
@@ -91,6 +119,10 @@ class Picture:
             paint_points(inner, tests, np.ones(len(tests), dtype=bool), viewport, self.point_size)
             paint_rows(inner, np.delete(np.arange(len(points)), [] if moving is None else moving))
 
+        if below and not dimmed and self._backdrop.paint(painter, below[0], viewport):
+            del below[0]
+        else:
+            painter.fillRect(area, QColor(theme.colours.paper))
         painter.setOpacity(0.4 if dimmed else 1.0)
         paint_primitives(painter, below, viewport, self.point_size, followed, scales, scene.draft)
         painter.setOpacity(1.0)

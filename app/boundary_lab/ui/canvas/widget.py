@@ -14,7 +14,7 @@ from PySide6.QtGui import (
 from boundary_classifiers.arrays import Array
 from boundary_classifiers.notes import Note
 
-from ...compute.scene import Viewport
+from ...compute.scene import Raster, Viewport
 from ...document import edits
 from .. import theme
 from ..guard import guarded
@@ -81,6 +81,9 @@ class Canvas(Plot):
     def magnify(self, factor: float) -> None:
         """Enlarge points and lines. Text keeps the size of the window's."""
         self._picture, self.magnification = Picture(theme.scaled(self.font(), 1 / factor)), factor
+
+    def prepare(self, regions: Raster) -> None:
+        self._picture.prepare(regions, self.current_viewport())
 
     def use_tool(self, tool: tools.Tool) -> None:
         self._finish()
