@@ -12,7 +12,7 @@ import boundary_classifiers as bc
 from boundary_classifiers.facts import ActiveSamples, Quantity, Segments, SupportSet
 from boundary_classifiers.numerics.banded import solve_banded
 from boundary_classifiers.numerics.lattice import Lattice, Tiles
-from boundary_classifiers.svm import newton
+from boundary_classifiers.svm import machine, newton
 from boundary_classifiers.svm import solver as solving
 from boundary_classifiers.svm.gram import TooLargeError
 from boundary_classifiers.svm.kernels import PolynomialKernel, RBFKernel, low_rank_features
@@ -268,6 +268,32 @@ def test_resuming_with_many_classes():
     resumed = bc.SVM().fit(X, y, after=earlier)
     assert resumed.resumed_
     assert_allclose(resumed.scores(X), bc.SVM().fit(X, y).scores(X), atol=0.01)
+
+
+@pytest.mark.parametrize(("edit", "solves"), [("move", 3), ("add", 3), ("remove", 3), ("relabel", 5), ("widen", 6)])
+@pytest.mark.parametrize("model", [bc.SVM(sigma=0.8), bc.NuSVM(sigma=0.8, nu=0.9)])
+def test_resuming_solves_only_the_pairs_that_changed(model, edit, solves, monkeypatch):
+    X, y = clouds(4)
+    X, y = np.vstack([X, X.mean(axis=0)]), np.append(y, 1)
+    earlier, (X, y) = clone(model).fit(X, y), (X.copy(), y.copy())
+    match edit:
+        case "move":
+            X[-1] += 0.3
+        case "add":
+            X, y = np.vstack([X, X[-1] + 0.3]), np.append(y, 2)
+        case "remove":
+            X, y = X[:-1], y[:-1]
+        case "relabel":
+            y[-1] = 3
+        case "widen":  # which moves the model's origin, and so every point
+            X[-1] = X.max() + 1
+    runs, solve = [], machine.solve_with_kernel
+    monkeypatch.setattr(machine, "solve_with_kernel", lambda *arguments: runs.append(1) or solve(*arguments))
+    resumed = clone(model).fit(X, y, after=earlier)
+    assert len(runs) == solves
+    cold = clone(model).fit(X, y)
+    assert_allclose(resumed.scores(X), cold.scores(X), atol=0.01)
+    assert resumed.notes_ == cold.notes_
 
 
 def test_an_unrelated_model_is_not_resumed():

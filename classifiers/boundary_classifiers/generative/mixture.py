@@ -7,7 +7,7 @@ from typing import Annotated
 import numpy as np
 
 from .. import progress
-from ..arrays import Array, Indices, canonical_order
+from ..arrays import Array, Indices, blocks, canonical_order
 from ..explanation import Explanation
 from ..facts import Fact, Gaussian, Quantity, Responsibilities
 from ..frame import spread
@@ -145,8 +145,8 @@ class MixtureBayes(GenerativeClassifier):
     def _scores_on_grid(self, xs: Array, ys: Array) -> Array:
         scores = np.empty((len(self._mixtures), len(ys), len(xs)))
         for score, mixture, prior in zip(scores, self._mixtures, self._weights_per_unit, strict=True):
-            for rows in np.array_split(np.arange(len(ys)), 1 + len(ys) * len(xs) * len(mixture.weights) // 200_000):
-                score[rows] = log_sum_exp(mixture.on_grid(xs, ys[rows])) + np.log(prior)
+            for rows in blocks(len(ys), len(xs) * len(mixture.weights) // 2):
+                np.add(log_sum_exp(mixture.on_grid(xs, ys[rows])), np.log(prior), out=score[rows])
         return scores
 
     def _draw(self, k: int, count: int, random: np.random.Generator) -> Array:

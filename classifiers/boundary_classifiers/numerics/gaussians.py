@@ -1,5 +1,6 @@
 """Gaussian densities, and covariance estimates that stay usable on degenerate data."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -29,8 +30,10 @@ def is_flat(covariance: Array) -> bool:
 
 def with_floor(covariances: Array, floor: Array) -> Array:
     """(..., D, D): the likeliest covariances that are at least diag(floor) in every direction."""
-    units = np.sqrt(np.outer(floor, floor))
+    units = np.sqrt(floor[:, None] * floor)
     variances, axes = np.linalg.eigh(covariances / units)
+    if variances.min() >= 1:
+        return covariances
     raised: Array = (axes * np.maximum(variances, 1)[..., None, :]) @ axes.mT * units
     return raised
 
@@ -55,8 +58,8 @@ class Gaussians:
     def _factors(self) -> tuple[Array, Array]:
         """The scores at the means (M,), and lower-triangular A (M, D, D) with m = ‖A(z − μ)‖."""
         roots = np.linalg.cholesky(self.covariances)
-        half_log_determinants = np.log(np.diagonal(roots, axis1=1, axis2=2)).sum(axis=1)
-        peaks = np.log(self.weights) - half_log_determinants - self.means.shape[1] / 2 * np.log(2 * np.pi)
+        half_log_determinants = np.log(roots.diagonal(0, 1, 2)).sum(axis=1)
+        peaks = np.log(self.weights) - half_log_determinants - self.means.shape[1] / 2 * math.log(2 * math.pi)
         return peaks, np.linalg.inv(roots)
 
     def at(self, Z: Array) -> Array:

@@ -124,6 +124,12 @@ class SupportVectorClassifier(Classifier):
         if same.sum() < 0.95 * max(len(earlier._Z), len(self._Z)):
             return False
         self._machines: list[Machine] = earlier._machines
+        # The classes in which nothing at all has changed.
+        kept = (earlier._Z[:shared] == self._Z[:shared]).all(axis=1) & same
+        touched = [
+            labels[:shared][~kept].tolist() + labels[shared:].tolist() for labels in (earlier._labels, self._labels)
+        ]
+        self._untouched = set(range(len(self.classes_))).difference(*touched)
         return True
 
     def _fit(self, Z: Array, labels: Indices) -> None:
@@ -154,6 +160,9 @@ class SupportVectorClassifier(Classifier):
             together = 1 if self.kernel == "rbf" else 1 + 20_000 // len(Z)
             for index, first in enumerate(firsts := range(0, len(self._sides), together)):
                 contests = [contest(*sides) for sides in self._sides[first : first + together]]
+                if earlier and earlier[first].kernel == kernel and self._untouched.issuperset(self._sides[first]):
+                    self._machines.append(earlier[first])
+                    continue
                 for each, machine in zip(contests, earlier[first:], strict=False):
                     each.start_from(machine)
                 with progress.part(index, len(firsts)):
