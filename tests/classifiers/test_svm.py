@@ -325,3 +325,40 @@ def test_pairs_solved_together_match_each_solved_alone(model):
         alone = clone(model).fit(X[rows], y[rows])
         assert together.support_[coefficients != 0].tolist() == rows[alone.support_].tolist()
         assert_allclose(coefficients[coefficients != 0], alone.dual_coef_[0], rtol=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("shape", "recipe", "model"),
+    [
+        ("rings", {"size": 652, "noise": 0, "seed": 16399}, bc.SVM(sigma=4.5, C=0.53)),  # most lie on the margin
+        ("row", {"size": 946, "noise": 1, "seed": 8774}, bc.SVM(sigma=6.8, C=0.019)),  # none does
+        ("xor", {"size": 5, "noise": 1, "seed": 73467}, bc.NuSVM(sigma=0.14, nu=0.73)),  # the start is the optimum
+    ],
+)
+def test_degenerate_rbf_problems_reach_scikit_learns_optimum(shape, recipe, model):
+    X, y = generated(shape, **recipe)
+    common = {"gamma": 0.5 / model.sigma**2, "tol": 1e-7, "decision_function_shape": "ovo"}
+    oracle = SVC(C=model.C, **common) if isinstance(model, bc.SVM) else NuSVC(nu=model.nu, **common)
+    assert not model.fit(X, y).notes_
+    outputs = model.dual_coef_ @ gram(X, {"kernel": "rbf", "gamma": common["gamma"]})[model.support_]
+    theirs = oracle.fit(X, y).decision_function(X)
+    # With more than two classes, scikit-learn's values are positive for the first of a pair.
+    assert_allclose(outputs + model.intercept_[:, None], theirs[None] if theirs.ndim == 1 else -theirs.T, atol=0.01)
+
+
+def test_interior_point_steps_do_not_cycle():
+    X, y = generated("row", size=12, noise=0.1, balance=0.15, seed=16141)
+    assert not bc.SVM(kernel="poly", C=0.42).fit(X, y).notes_
+
+
+def test_points_heaped_on_a_few_places_do_not_make_the_system_singular():
+    X, y = generated("outliers", size=139, noise=0.3, seed=31112)
+    X = X.round()
+    assert_kkt(bc.SVM(kernel="poly").fit(X, y), X, y, gram(X, KERNELS["cubic"][1]), 1.0)
+
+
+def test_a_nu_far_below_the_overlap_gives_no_boundary_and_says_why():
+    model = bc.NuSVM(sigma=6.5, nu=0.19).fit(*generated("moons", size=435, noise=1, balance=0.5, seed=34215))
+    (note,) = model.notes_
+    assert note.startswith("w = 0")
+    assert note.remedy.title == "Raise ν"

@@ -70,6 +70,17 @@ class Dual:
             beta[group] = np.sign(total) * np.clip(abs(total) - np.arange(group.sum()), 0, 1)
         return beta
 
+    def made_feasible(self, beta: Array) -> Array:
+        """A β within the bounds, with each group's sum put right: by its free members if they can, else by all."""
+        beta = beta.copy()
+        for movers in (self.free(beta), True):
+            for group, total in zip(self.groups, self.sums, strict=True):
+                lacking = total - beta[group].sum()
+                room = ((self.high if lacking > 0 else self.low) - beta) * (group & movers)
+                if abs(lacking) > 1e-12 * np.abs(beta).sum() and room.any():
+                    beta += room * min(lacking / room.sum(), 1)
+        return np.clip(beta, self.low, self.high)
+
     def free(self, beta: Array) -> Mask:
         return (beta > self.low) & (beta < self.high)
 

@@ -54,13 +54,15 @@ def interior_point(duals: Sequence[Dual], features: Sequence[Array]) -> Iterator
         system = (_weighted_gram(H, theta) + identity) * stiffer
         infeasibility = (v * is_weight + sums)[:, :, None] - H @ x[0, :, :, None]
 
+        reach = 0.995 if step < 100 else 0.7  # of the way to a bound; long steps can, rarely, go round in a cycle
+
         # First aim straight at x·z = 0. How far that gets says how much to hold back in the real step.
         wanted, aim = shortfall, -z
         for predicting in (True, False):
-            dv = np.linalg.solve(system, H @ (theta * wanted)[:, :, None] - infeasibility)
+            dv = _solved(system, H @ (theta * wanted)[:, :, None] - infeasibility)
             dx = both * (theta * (wanted - (dv.mT @ H)[:, 0]))
             dz = aim - ratios * dx
-            length = -0.995 / np.minimum(dx / x, dz / z).min(axis=(0, 2), initial=-0.995)[:, None]
+            length = -reach / np.minimum(dx / x, dz / z).min(axis=(0, 2), initial=-reach)[:, None]
             dx *= length
             if predicting:
                 reached = np.vecdot(x + dx, z + length * dz).sum(axis=0)
@@ -71,6 +73,13 @@ def interior_point(duals: Sequence[Dual], features: Sequence[Array]) -> Iterator
     for dual, H, (error, x, z, v) in zip(duals, all_H, best, strict=True):
         real = slice(len(dual.signs))
         yield _rounded(dual, H[:, real], x[:, real], z[:, real], v), v[:r], error < 1e-4
+
+
+def _solved(systems: Array, right: Array) -> Array:
+    try:
+        return np.linalg.solve(systems, right)
+    except np.linalg.LinAlgError:  # at the very end, when a few points in one place outweigh all else by 1e15
+        return np.asarray(np.linalg.pinv(systems, hermitian=True) @ right)
 
 
 def _padded(dual: Dual, G: Array, n: int) -> tuple[Array, Array, Array, Array]:

@@ -170,14 +170,16 @@ class SupportVectorClassifier(Classifier):
         self._note_outcome()
 
     def _note_outcome(self) -> None:
-        if not all(machine.converged for machine in self._machines):
+        if not all(map(self._is_optimal, self._machines)):
             if self.solver == "smo":
                 fastest = Remedy("Use the fastest solver", {"solver": "auto"})
                 self._note(
                     f"SMO stopped at the cap of {MOST_SMO_STEPS} steps, short of the optimum.", fastest, ending=True
                 )
             else:
-                remedy = None if self.standardise else STANDARDISE
+                remedy = (self._stronger() if self.kernel == "rbf" else None) or (
+                    None if self.standardise else STANDARDISE
+                )
                 self._note(
                     "The solver stopped at its cap, short of the optimum: the problem is ill-conditioned.",
                     remedy,
@@ -186,6 +188,9 @@ class SupportVectorClassifier(Classifier):
             remedy = self._stronger() if self.kernel == "rbf" else Remedy("Use the RBF kernel", {"kernel": "rbf"})
             self._note("w = 0: with these settings no boundary beats giving the same answer everywhere.", remedy)
         self._note_unequal_axes()
+
+    def _is_optimal(self, machine: Machine) -> bool:
+        return machine.converged
 
     def _stronger(self) -> Remedy | None:
         return None

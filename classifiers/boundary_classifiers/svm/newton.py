@@ -28,19 +28,20 @@ class _State:
     b: Array  # (G,)
 
 
-def newton(dual: Dual, whole: Gram, guess: Array | None = None) -> tuple[Array, Array, bool]:
+def newton(dual: Dual, whole: Gram, guess: Array | None = None, everyone: bool = False) -> tuple[Array, Array, bool]:
     """Returns β (n,), its residual (n,), and whether they are optimal. A good `guess` at β saves most rounds.
 
-    Most points end far from the margin with β at a bound, so each round works only on those near it.
+    Most points end far from the margin with β at a bound, so each round works only on those near it, unless it
+    is told to work on `everyone`. If it fails, β is still feasible.
     """
     n, size = len(dual.signs), float(whole.kernel.diagonal(whole.points).max()) or 1.0
-    places = neighbourhoods(whole.kernel, whole.points, dual.signs) if n > FEW else None
+    places = neighbourhoods(whole.kernel, whole.points, dual.signs) if n > FEW and not everyone else None
     counts = dual.groups.sum(axis=1)
     u = (dual.sums / counts) @ dual.groups
     f = whole.times(u) if u.any() else np.zeros(n)
     state = _State(u, f, u.copy(), -(dual.groups @ f) / counts)
     tau = 2.5 * (min(np.sqrt(dual.upper / size), 30 / size) if dual.share is None else 3 / (np.ptp(f) + size))
-    active = np.arange(n) if u.any() or n <= FEW else first_players(dual.signs)
+    active = np.arange(n) if u.any() or places is None else first_players(dual.signs)
     if guess is not None and (dual.groups & dual.free(guess)).any(axis=1).all():
         state = _resumed(dual, whole, guess, tau := 100 * tau)
         if places is not None:
@@ -67,7 +68,7 @@ def newton(dual: Dual, whole: Gram, guess: Array | None = None) -> tuple[Array, 
             active, unsettled = _in_play(dual, state, active, max(rounding, tolerance), places)
         if rounding > tolerance / 2 and not unsettled:  # gently, which takes fewer steps in all than leaps do
             tau = min(tau * (3 if steps <= 2 else 2), 1e11 / size)
-    beta = np.clip(state.u, dual.low, dual.high)
+    beta = dual.made_feasible(state.centre)
     return beta, dual.targets - whole.times(beta), False
 
 

@@ -11,6 +11,7 @@ from .. import progress
 from ..arrays import Array, Indices
 from .dual import Dual
 from .gram import SMALL, Gram, TooLargeError
+from .in_play import FEW
 from .interior_point import interior_point
 from .kernels import Kernel
 from .newton import newton
@@ -48,18 +49,21 @@ def solve_with_kernel(dual: Dual, kernel: Kernel, Z: Array, guess: Array | None 
         beta, residual, converged = newton(dual, gram, guess)
         if not converged and guess is not None:
             beta, residual, converged = newton(dual, gram)
+        if not converged and len(Z) > FEW:  # the choice of points in play can go round in circles
+            beta, residual, converged = newton(dual, gram, everyone=True)
+        if not converged:  # with many optima, Newton's method can hover near them without settling on one
+            beta, residual, converged = _by_working_sets(dual, gram, beta, rounds=10)
     except TooLargeError:
-        beta, residual, converged = _by_working_sets(dual, gram)
+        beta, residual, converged = _by_working_sets(dual, gram, dual.start(), rounds=500 + len(Z) // 5)
     back = np.argsort(order)
     return Solution(beta[back], residual[back], None, converged)
 
 
-def _by_working_sets(dual: Dual, gram: Gram) -> tuple[Array, Array, bool]:
+def _by_working_sets(dual: Dual, gram: Gram, beta: Array, rounds: int) -> tuple[Array, Array, bool]:
     """Run SMO on the few hundred worst offenders at a time, whose kernel matrix is small enough to hold."""
-    beta = dual.start()
     residual = dual.targets - gram.times(beta)
     chosen, random = np.arange(0), np.random.default_rng(0)
-    for _ in range(500 + len(beta) // 5):
+    for _ in range(rounds):
         if dual.solved(beta, residual):
             break
         progress.report()

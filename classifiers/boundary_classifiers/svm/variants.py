@@ -117,6 +117,9 @@ class NuSVM(SupportVectorClassifier):
         nu = min(self.nu, float(largest) * (1 - 1e-7))
         return Contest(kernel, self._Z, rows, Dual(signs, 1.0, nu * len(signs) / 2))
 
+    def _is_optimal(self, machine: Machine) -> bool:
+        return machine.converged or (self.solver == "auto" and machine.norm == 0)  # ‖w‖ is all that it minimises
+
     def _stronger(self) -> Remedy | None:
         # Below the classes' overlap, ν asks for fewer margin errors than any boundary can manage.
         return None if "nu" in self.chosen_ or self.nu > 0.95 else Remedy("Raise ν", {"nu": min(self.nu + 0.2, 1.0)})
