@@ -8,7 +8,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 import boundary_classifiers as bc
 from boundary_classifiers import facts
-from boundary_classifiers.trees import voting
+from boundary_classifiers.trees import ensemble, jury
 from samples import XOR, XOR_LABELS, clouds, facts_of, generated
 
 LINE, LINE_LABELS = np.arange(1.0, 9)[:, None], list("AAABBABB")
@@ -201,11 +201,49 @@ def test_thousands_of_rounds_stay_finite():
     assert_allclose(model.weights_.sum(), 1)
 
 
-@pytest.mark.parametrize("step", [3, -1])
-def test_a_huge_forest_is_laid_on_the_grid_in_groups_with_the_same_result(monkeypatch, step):
-    model = bc.RandomForest(trees=40).fit(*clouds(3, size=2000)).at_step(step)
+ENSEMBLES = {
+    "forest": lambda count: bc.RandomForest(trees=count, leaf_size=3),
+    "boosting": lambda count: bc.AdaBoost(rounds=count, max_depth=7),
+}
+
+
+@pytest.mark.parametrize("make", ENSEMBLES.values(), ids=ENSEMBLES)
+def test_an_ensemble_kept_in_groups_gives_the_same_answers(monkeypatch, make):
+    X, y = clouds(3, size=8000)
     xs, ys = np.linspace(-4, 4, 50), np.linspace(3, -3, 40)
-    whole = model.scores_on_grid(xs, ys)
-    monkeypatch.setattr(voting, "MOST_NODES", 20_000)
-    assert len(list(model._members._groups())) > 2
-    assert_array_equal(model.scores_on_grid(xs, ys), whole)
+    whole = make(30).fit(X, y)
+    monkeypatch.setattr(jury, "GROUP_NODES", 1000)
+    grouped = make(30).fit(X, y)
+    assert (len(whole._members.groups), len(grouped._members.groups) > 3) == (1, True)
+    assert_array_equal(grouped.trace_.values, whole.trace_.values)
+    for step in (0, 1, 8, 9, 17, -1):
+        one, many = whole.at_step(step), grouped.at_step(step)
+        assert_array_equal(many.scores_on_grid(xs, ys), one.scores_on_grid(xs, ys))
+        assert_array_equal(many.scores(X[:50]), one.scores(X[:50]))
+        assert many.step_text_ == one.step_text_
+    assert_array_equal(*(np.hstack(facts_of(model, facts.Stepped)[0].cuts) for model in (whole, grouped)))
+
+
+@pytest.mark.parametrize("make", ENSEMBLES.values(), ids=ENSEMBLES)
+def test_an_ensemble_that_fills_its_memory_says_so_and_equals_a_smaller_one(monkeypatch, make):
+    X, y = clouds(3, size=8000)
+    with monkeypatch.context() as patch:
+        patch.setattr(ensemble, "MOST_BYTES", 50_000)
+        stopped = make(100).fit(X, y)
+    count = stopped.trace_.numbers[-1]
+    assert 1 < count < 30
+    assert stopped.notes_[0].startswith(f"Stopped after {count} trees of 100, at the limit")
+    smaller = make(count).fit(X, y)
+    assert not smaller.notes_
+    assert_allclose(stopped.predict_proba(X[:99]), smaller.predict_proba(X[:99]), atol=1e-12)
+    assert_allclose(stopped.trace_.values, smaller.trace_.values)
+
+
+@pytest.mark.parametrize("make", ENSEMBLES.values(), ids=ENSEMBLES)
+def test_the_training_points_score_the_same_once_the_trace_has_counted_their_votes(make):
+    X, y = clouds(3, size=90)
+    model = make(12).fit(X, y)
+    before, early = model.scores(X), model.at_step(3)  # which needs the trace
+    assert_array_equal(model.scores(X), before)
+    assert_array_equal(early.scores(X), early.scores(X[::-1])[::-1])
+    assert not np.array_equal(early.scores(X), before)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from boundary_classifiers import facts, progress
-from boundary_classifiers.arrays import Array, Indices, Mask
+from boundary_classifiers.arrays import Array, Indices, Mask, blocks
 from boundary_classifiers.base import winners
 
 from .curves import NOTHING, only, simplified
@@ -36,10 +36,11 @@ def upright_boundary(grid: Grid, cuts: Sequence[Array], scores_on: Callable[[Arr
         fine = np.linspace(coarse[0], coarse[-1], (len(coarse) - 1) * int(np.ceil(grid.spacing)) + 1)
         step = (fine[-1] - fine[0]) / (len(fine) - 1)
         # One sample is enough for each stretch between cuts. A cut right on a sample may fall either side of it.
-        at = np.clip((along - fine[0]) / step, -2, len(fine) + 1)
         begins = np.zeros(len(fine) + 5, dtype=bool)
-        for nudge in (-0.01, 0.01):
-            begins[(at + (3 + nudge)).astype(np.intp)] = True
+        for some in blocks(len(along), 1):
+            at = np.clip((along[some] - fine[0]) / step, -2, len(fine) + 1)
+            for nudge in (-0.01, 0.01):
+                begins[(at + (3 + nudge)).astype(np.intp)] = True
         starts = np.concatenate([[0], np.flatnonzero(begins[3 : len(fine) + 1]) + 1, [len(fine) - 1]])
         samples.append(fine[starts])
         # Where each stretch's sample is, and between those, where the next stretch begins.

@@ -13,7 +13,7 @@ from .scene import Text
 from .sketch import Sketch
 
 EDGE = 60  # pixels that a label keeps clear of the canvas's edges
-_ALONG = np.linspace(0, 1, 24)[:, None]
+_ALONG = np.linspace(0, 1, 250)[:, None]
 
 
 def draw_levels(fact: facts.Levels, sketch: Sketch) -> None:

@@ -53,7 +53,8 @@ def draw_member(fact: facts.Member, sketch: Sketch) -> None:
         return totals.take(rows, axis=1).take(columns, axis=2)
 
     if sketch.wants("member"):
-        sketch.lines("member", upright_boundary(sketch.field.grid, fact.voters.nodes.cuts(fact.frame), votes))
+        cuts = [fact.voters.nodes.cuts(axis, fact.frame) for axis in (0, 1)]
+        sketch.lines("member", upright_boundary(sketch.field.grid, cuts, votes))
 
 
 def draw_weights(fact: facts.PointWeights, sketch: Sketch) -> None:

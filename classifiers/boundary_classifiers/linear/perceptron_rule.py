@@ -45,7 +45,7 @@ class Rule:
     def count_mistakes(self, weights: Array) -> Array:
         """(m, K, P) -> (m,)."""
         counts = np.empty(len(weights))
-        for some in blocks(len(weights), self.classes * len(self.labels)):
+        for some in blocks(len(weights), self.classes * len(self.labels), least=1):
             progress.report()
             if self.classes == 2:
                 wrong = weights[some, 1] @ self._signed <= 0

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
@@ -18,13 +18,27 @@ from ..parameters import Number
 from ..trace import Trace
 from .ensemble import Ensemble
 from .growing import grow
+from .jury import Jury, in_groups
 from .model import CRITERION, Depth, counted, kept_steps, rules_for
-from .nodes import Nodes
+from .nodes import Nodes, narrowed
 from .splitting import Ranking
 from .voting import Voters
 
 LIGHTEST = 1e-14  # of the total weight; a lighter point would be lost in the sums
 ROUNDING = 1e-10
+
+
+class _Chooser(NamedTuple):
+    round: int
+    nodes: Nodes
+    choice: Indices  # (nodes,) the class that each answers
+
+
+def _voters(trees: list[_Chooser], says: Array, K: int) -> Voters:
+    """Ballot t·K + k gives the say of the t-th of these trees to class k."""
+    ballot = np.concatenate([np.intp(t * K) + tree.choice for t, tree in enumerate(trees)])
+    ballots = np.eye(K)[:, None, :] * says[[tree.round for tree in trees], None]
+    return Voters.of(Nodes.joined([tree.nodes for tree in trees]), ballot, ballots.reshape(K, -1), says.sum())
 
 
 @dataclass(kw_only=True, eq=False)
@@ -61,7 +75,7 @@ class AdaBoost(Ensemble):
         Z, labels, K = np.ascontiguousarray(Z[order]), labels[order], len(self.classes_)
         ranking, rules = Ranking(Z, labels), rules_for(self.criterion, self.max_depth, 1)
         weights = np.full(len(Z), 1 / len(Z))
-        trees, choices, errors = [], [], []
+        trees, errors, nbytes = [], [], 0
         alphas: list[float] = []
         self._reason = "Each tree votes for one class, with its own say α."
         for index in range(self.rounds):
@@ -70,8 +84,7 @@ class AdaBoost(Ensemble):
             choice = (counts >= counts.max(axis=0) * (1 - ROUNDING)).argmax(axis=0)  # a tie goes to the first class
             wrong = choice.take(tree.leaves(Z)[0]) != labels
             error = float(weights @ wrong)
-            trees.append(tree)
-            choices.append(choice)
+            trees.append(_Chooser(index, tree, choice := narrowed(choice)))
             if error >= 1 - 1 / K - ROUNDING:
                 self._stop_at_chance(index, splits=len(tree) > 1)
                 break
@@ -82,13 +95,15 @@ class AdaBoost(Ensemble):
             if not error:
                 self._reason = f"Tree {index + 1:,} makes no mistakes, so there is nothing left to correct."
                 break
+            nbytes += 2 * (tree.nbytes + choice.nbytes)  # joining the trees copies them
+            if self._is_full(nbytes, index + 1, self.rounds):
+                break
             weights[wrong] *= math.exp(alpha)
             weights = np.maximum(weights / weights.sum(), LIGHTEST)
         self.errors_, self.alphas_ = np.array(errors), np.array(alphas)
-        # Ballot t·K + k gives tree t's say to class k. A tree no better than chance is left out.
-        ballot = np.concatenate([t * K + choice for t, choice in enumerate(choices)])
-        ballots = (np.eye(K)[:, None, :] * np.append(alphas, 0)[:, None]).reshape(K, -1)
-        self._assemble(Voters.of(Nodes.joined(trees), ballot, ballots, sum(alphas)).trees(slice(len(alphas))))
+        says = np.append(alphas, 0)  # a tree no better than chance has none, and is left out
+        groups = (_voters(group, says, K) for group in in_groups(trees, lambda tree: len(tree.nodes)))
+        self._assemble(Jury(tuple(groups)).first(len(alphas)))
 
     def _stop_at_chance(self, kept: int, splits: bool) -> None:
         self._reason = f"Stopped after {counted(kept, 'round')}: the next tree is no better than guessing."

@@ -16,6 +16,7 @@ from ..trace import Trace
 from ..votes import VoteShareClassifier
 from .ensemble import Ensemble
 from .growing import grow
+from .jury import Jury, in_groups
 from .model import CRITERION, LEAF_SIZE, Depth, counted, kept_steps, rules_for
 from .splitting import Ranking
 from .voting import Voters
@@ -50,21 +51,29 @@ class RandomForest(Ensemble, VoteShareClassifier):
     seed: Seed = 0
 
     def _fit(self, Z: Array, labels: Indices) -> None:
-        self._order = canonical_order(Z, labels)
-        Z, labels, (n, D) = Z[self._order], labels[self._order], Z.shape
+        groups = in_groups(self._grow(Z, labels), lambda batch: len(batch.nodes))
+        self._assemble(jury := Jury(tuple(map(Voters.joined, groups))))
+        if jury.node_count == len(jury) and self.leaf_size > 1 and np.ptp(Z, axis=0).any():
+            self._note(f"No split leaves {self.leaf_size:,} points on each side, so every tree is one leaf.")
+
+    def _grow(self, Z: Array, labels: Indices) -> Iterator[Voters]:
+        """The trees, a batch at a time. Their samples are noted in `_draws` (T, n)."""
+        order, (n, D) = canonical_order(Z, labels), Z.shape
+        Z, labels, as_given = Z[order], labels[order], order.argsort()
         rules = rules_for(self.criterion, self.max_depth, self.leaf_size, math.isqrt(D) if self.axes == "sqrt" else D)
         samples, axes = random_stream(self.seed, "bootstrap"), random_stream(self.seed, "axes")
         batches = blocks(self.trees, n * D // 2, least=1)
         ranking, copies = Ranking(Z, labels, min(batches[0].stop, self.trees)), repeats(Z)
-        self._draws = np.empty((self.trees, n), dtype=np.float16)
-        parts = []
+        self._draws, nbytes = np.empty((self.trees, n), dtype=np.float16), 0
         for index, batch in enumerate(batches):
+            if self._is_full(nbytes, batch.start, self.trees):
+                break
             with progress.part(index, len(batches)):
-                self._draws[batch] = draws = _bootstrap(len(self._draws[batch]), copies, samples)
-                parts.append(Voters.by_share(*grow(ranking, draws, rules, axes), self.trees))
-        self._assemble(Voters.joined(parts))
-        if len(self._members.nodes) == self.trees and len(copies) > 1 and self.leaf_size > 1:
-            self._note(f"No split leaves {self.leaf_size:,} points on each side, so every tree is one leaf.")
+                draws = _bootstrap(len(self._draws[batch]), copies, samples)
+                self._draws[batch] = draws.take(as_given, axis=1)
+                voters = Voters.by_share(*grow(ranking, draws, rules, axes), self.trees)
+            nbytes += voters.nbytes + self._draws[batch].nbytes
+            yield voters
 
     def _evidence_of(self, votes: Array, trees: Any) -> Array:
         shares = votes / np.maximum(trees, 1)
@@ -72,8 +81,8 @@ class RandomForest(Ensemble, VoteShareClassifier):
             shares += np.multiply.outer(self._counts / self._counts.sum(), np.broadcast_to(trees == 0, votes.shape[1:]))
         return self._evidence_from(shares)
 
-    def _heard(self) -> Mask:
-        return np.asarray(self._draws.view(np.uint16) == 0).take(self._order.argsort(), axis=1)
+    def _heard(self, members: slice, points: slice) -> Mask:
+        return np.asarray(self._draws[members, points].view(np.uint16) == 0)  # comparing float16 itself is slow
 
     @property
     def out_of_bag_error_(self) -> float:
@@ -82,7 +91,7 @@ class RandomForest(Ensemble, VoteShareClassifier):
         return 0.0 if self._trivial else float(self._tally.errors[len(self._voters)])
 
     def _trace(self) -> Trace:
-        steps, errors = kept_steps(self.trees), self._tally.errors
+        steps, errors = kept_steps(len(self._members)), self._tally.errors
         values = np.where(np.isnan(errors), errors[0], errors)[list(steps)]
         reason = "The forest averages the trees' class shares."
         return Trace(steps, values, "out-of-bag error", "tree", "converged", reason)
@@ -107,10 +116,10 @@ class RandomForest(Ensemble, VoteShareClassifier):
             meaning = "Each point is judged only by the trees that never saw it, so this estimates the test error."
             yield Quantity("Out-of-bag error", f"{error:.1%}", meaning=meaning)
         if not self._on_timeline:
-            yield Quantity("Leaves a tree", (len(self._members.nodes) / count + 1) / 2, meaning="On average.")
+            yield Quantity("Leaves a tree", (self._members.node_count / count + 1) / 2, meaning="On average.")
         elif count:
             yield self._newest()
-            yield PointWeights("draws", self._draws[count - 1].astype(float)[self._order.argsort()])
+            yield PointWeights("draws", self._draws[count - 1].astype(float))
 
 
 def _bootstrap(trees: int, copies: Indices, random: np.random.Generator) -> Array:

@@ -13,7 +13,7 @@ from ..parameters import Choice, Number
 from ..probabilistic import ProbabilisticClassifier
 from ..trace import Thinning
 from .growing import Rules
-from .voting import Voters
+from .jury import Jury
 
 
 class _Limit(Number):
@@ -68,7 +68,7 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 class TreeModel(ProbabilisticClassifier):
     """A subclass's `_fit` and `_rewind` set `_voters`."""
 
-    def _use(self, voters: Voters) -> None:
+    def _use(self, voters: Jury) -> None:
         self._voters = voters
 
     @abstractmethod
@@ -87,4 +87,4 @@ class TreeModel(ProbabilisticClassifier):
         return self._evidence_of(votes, len(self._voters)).take(columns, axis=2).take(rows, axis=1)
 
     def _stepped(self) -> Stepped:
-        return Stepped(self._voters.nodes.cuts(self.frame_))
+        return Stepped(self._voters.cuts(self.frame_))

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -12,6 +11,11 @@ from numpy.typing import NDArray
 from .. import progress
 from ..arrays import Array, Indices
 from ..frame import Frame
+
+
+def narrowed(numbers: Indices) -> Indices:
+    """In as few bytes each as will hold them. A large forest has tens of millions of nodes."""
+    return numbers.astype(np.min_scalar_type(numbers.max(initial=0)))
 
 
 @dataclass(frozen=True)
@@ -30,9 +34,9 @@ class Nodes:
     def from_splits(cls, roots: int, parents: Indices, axes: Indices, thresholds: Array) -> "Nodes":
         """The roots come first, and each split adds two nodes."""
         count = roots + 2 * len(parents)
-        axis, threshold, left = np.zeros(count, np.int32), np.full(count, np.inf), np.arange(count, dtype=np.int32)
+        axis, threshold, left = np.zeros(count, np.intp), np.full(count, np.inf), np.arange(count, dtype=np.int32)
         axis[parents], threshold[parents], left[parents] = axes, thresholds, np.arange(roots, count, 2)
-        return cls(np.arange(roots), axis, threshold, left)
+        return cls(np.arange(roots), narrowed(axis), threshold, left)
 
     @classmethod
     def joined(cls, parts: Sequence["Nodes"]) -> "Nodes":
@@ -47,7 +51,11 @@ class Nodes:
     def __len__(self) -> int:
         return len(self.left)
 
-    @cached_property
+    @property
+    def nbytes(self) -> int:
+        return self.axis.nbytes + self.threshold.nbytes + self.left.nbytes
+
+    @property
     def parents(self) -> Indices:
         """The nodes that are split."""
         return np.flatnonzero(self.threshold < np.inf)
@@ -100,11 +108,10 @@ class Nodes:
             corners[int(child == self.left[parent]), self.axis[parent]] = self.threshold[parent]
         return corners
 
-    def cuts(self, frame: Frame) -> tuple[Array, ...]:
-        """For each axis, the thresholds along it in the user's units."""
-        parents = self.parents
-        axes, thresholds = self.axis[parents], self.threshold[parents]
-        return tuple(thresholds[axes == a] * frame.scale[a] + frame.origin[a] for a in range(len(frame.scale)))
+    def cuts(self, axis: int, frame: Frame) -> Array:
+        """The thresholds along an axis, in the user's units."""
+        thresholds = self.threshold.compress((self.axis == axis) & (self.threshold < np.inf))
+        return np.asarray(thresholds * frame.scale[axis] + frame.origin[axis])
 
     def cells(self, cuts: NDArray[Any], low: NDArray[Any], high: NDArray[Any]) -> tuple[Indices, NDArray[Any]]:
         """The nodes of these trees (m,), and their cells' lower and upper corners (2, D, m) within a box.
@@ -113,7 +120,7 @@ class Nodes:
         that misses the box has a lower corner beyond its upper one.
         """
         parents, D = self.parents, len(low)
-        left, axis = self.left[parents], self.axis[parents]
+        left, axis = self.left[parents], self.axis[parents].astype(np.intp)
         # With the lower corner negated, the overlap of two cells is their minimum.
         cells = np.empty((len(self), 2 * D), dtype=cuts.dtype)
         cells[:] = np.concatenate([-low, high])

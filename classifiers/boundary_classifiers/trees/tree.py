@@ -15,6 +15,7 @@ from ..notes import number
 from ..trace import Trace
 from ..votes import VoteShareClassifier
 from .growing import grow
+from .jury import Jury
 from .model import CRITERION, LEAF_SIZE, Depth, TreeModel, counted, kept_steps, rules_for
 from .nodes import Nodes
 from .splitting import Ranking, impurity
@@ -32,7 +33,7 @@ class DecisionTree(TreeModel, VoteShareClassifier):
     def _fit(self, Z: Array, labels: Indices) -> None:
         rules = rules_for(self.criterion, self.max_depth, self.leaf_size)
         self._grown, self._node_counts = grow(Ranking(Z, labels), None, rules)
-        self._use(Voters.by_share(self._grown, self._node_counts))
+        self._use(Jury((Voters.by_share(self._grown, self._node_counts),)))
         self._on_timeline = False
         if len(self._grown) == 1:
             if len(Z) < 2 * self.leaf_size or np.ptp(Z, axis=0).any():
@@ -62,7 +63,7 @@ class DecisionTree(TreeModel, VoteShareClassifier):
         grown = self._grown
         parents = grown.parents[: kept_steps(len(grown) // 2)[index]]
         nodes = Nodes.from_splits(1, parents, grown.axis[parents], grown.threshold[parents])
-        self._use(Voters.by_share(nodes, self._node_counts[:, : len(nodes)]))
+        self._use(Jury((Voters.by_share(nodes, self._node_counts[:, : len(nodes)]),)))
         self._on_timeline = True
         if not len(parents):
             return f"One leaf holds all {len(self._Z):,} points, and the largest class wins everywhere."
@@ -75,14 +76,14 @@ class DecisionTree(TreeModel, VoteShareClassifier):
         )
 
     def _branching(self) -> Branching:
-        nodes = self._voters.nodes
+        nodes = self._voters.last.nodes
         counts, parents = self._node_counts[:, : len(nodes)], nodes.parents
         labels = winners(self.decide(self._evidence_from(counts / counts.sum(axis=0))))
         newest = int(parents[-1]) if self._on_timeline and len(parents) else None
         return Branching(nodes, self.frame_, counts, labels, np.ptp(self._Z, axis=0), newest)
 
     def _explain(self, x: Array) -> Explanation:
-        leaf = self._voters.nodes.path(self.frame_.inward(x))[-1]
+        leaf = self._voters.last.nodes.path(self.frame_.inward(x))[-1]
         formula = r"\log \frac{\text{the class's points in the leaf}}{\text{all points in the leaf}}"
         return Explanation(formula, self._share_terms(x), [("In the leaf", self._node_counts[:, leaf])])
 

@@ -1,17 +1,15 @@
 """Trees whose leaves cast votes, added up at points or over a whole grid."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 import numpy as np
 
 from .. import progress
 from ..arrays import Array, Indices, blocks
-from .nodes import Nodes
+from .nodes import Nodes, narrowed
 
-MOST_NODES = 1_000_000  # laid on a grid at once, as each takes about 100 bytes meanwhile
 _SIGNS = np.array([[1.0], [-1], [-1], [1]])  # at a rectangle's four corners
 
 
@@ -22,14 +20,13 @@ class Voters:
     nodes: Nodes
     ballot: Indices  # (nodes,)
     ballots: Array  # (K, B)
-    seams: tuple[int, ...] = ()  # the first node of each part that was joined; no tree spans two
 
     @classmethod
     def of(cls, nodes: Nodes, ballot: Indices, ballots: Array, most: float) -> "Voters":
         """No point gets more than `most` votes in all."""
         # Whole multiples of this add up exactly in any order, so a tie stays a tie and nothing stays nothing.
         quantum = 2.0 ** (math.frexp(most)[1] - 51)
-        return cls(nodes, ballot.astype(np.int32), np.round(ballots / quantum) * quantum)
+        return cls(nodes, narrowed(ballot), np.round(ballots / quantum) * quantum)
 
     @classmethod
     def by_share(cls, nodes: Nodes, counts: Array, among: int = 1) -> "Voters":
@@ -44,30 +41,22 @@ class Voters:
 
     @classmethod
     def joined(cls, parts: Sequence["Voters"]) -> "Voters":
-        starts = np.cumsum([0, *(part.ballots.shape[1] for part in parts)]).tolist()
+        starts = np.cumsum([0, *(part.ballots.shape[1] for part in parts)])
         return cls(
             Nodes.joined([part.nodes for part in parts]),
-            np.concatenate([part.ballot + start for part, start in zip(parts, starts, strict=False)]),
+            narrowed(np.concatenate([part.ballot + start for part, start in zip(parts, starts, strict=False)])),
             np.hstack([part.ballots for part in parts]),
-            tuple(np.cumsum([0, *(len(part.nodes) for part in parts[:-1])]).tolist()),
         )
+
+    @property
+    def nbytes(self) -> int:
+        return self.nodes.nbytes + self.ballot.nbytes + self.ballots.nbytes
 
     def __len__(self) -> int:
         return len(self.nodes.roots)
 
     def trees(self, which: slice) -> "Voters":
         return replace(self, nodes=self.nodes.trees(which))
-
-    def _groups(self) -> Iterator["Voters"]:
-        """The trees in groups of about MOST_NODES nodes, each numbered from 0."""
-        starts = {seam // MOST_NODES: seam for seam in reversed(self.seams)}.values()
-        nodes = self.nodes
-        for start, end in pairwise([*sorted(starts), len(nodes)]):
-            if len(roots := nodes.roots[(start <= nodes.roots) & (nodes.roots < end)]):
-                own = Nodes(
-                    roots - start, nodes.axis[start:end], nodes.threshold[start:end], nodes.left[start:end] - start
-                )
-                yield Voters(own, self.ballot[start:end], self.ballots)
 
     def each(self, Z: Array) -> Array:
         """(n, D) -> (K, T, n): every tree's votes."""
@@ -89,13 +78,6 @@ class Voters:
         A leaf is a rectangle. Add its votes at two opposite corners and subtract them at the other two, and running
         sums along both axes fill it in. So the cost is the leaves plus the grid, not their product.
         """
-        if self.seams and self.seams[-1] >= MOST_NODES:
-            whole = np.zeros((len(self.ballots), len(ys), len(xs)))
-            for group in self._groups():
-                totals, rows, columns = group.total_on_grid(xs, ys)
-                for k, part in enumerate(totals):
-                    whole[k] += part[rows][:, columns]
-            return whole, np.arange(len(ys)), np.arange(len(xs))
         nodes, parents = self.nodes, self.nodes.parents
         axes, cuts, block_of = nodes.axis[parents], np.empty(len(parents), dtype=np.int32), []
         for axis, along in enumerate((xs, ys)):
