@@ -92,8 +92,8 @@ def differences(a: Array, b: Array) -> Array:
     """(n,), (m,) -> (n, m): every aᵢ − bⱼ. For a large table, a matrix product beats broadcasting."""
     if len(a) < 16:
         return a[:, None] - b
-    left, right = np.ones((2, len(a))), np.ones((2, len(b)))
-    left[0], right[1] = a, -b
+    left, right = np.empty((2, len(a))), np.empty((2, len(b)))
+    left[0], left[1], right[0], right[1] = a, 1, 1, -b
     return left.T @ right
 
 

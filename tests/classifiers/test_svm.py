@@ -10,7 +10,7 @@ from sklearn.svm import SVC, NuSVC
 
 import boundary_classifiers as bc
 from boundary_classifiers.facts import ActiveSamples, Quantity, Segments, SupportSet
-from boundary_classifiers.numerics.banded import solve_banded
+from boundary_classifiers.numerics.banded import Band, solve_banded
 from boundary_classifiers.numerics.lattice import Lattice, Tiles
 from boundary_classifiers.svm import machine, newton
 from boundary_classifiers.svm import solver as solving
@@ -228,6 +228,26 @@ def test_tiled_sums_are_exact_to_rounding(sigma):
     weights = np.random.default_rng(0).normal(size=1500) * (Z[:, 0] > 0)
     sums = Tiles(Lattice.covering(sigma, Z, most=1e6), Z).sums(weights)
     assert_allclose(sums, kernel(Z, Z) @ weights, rtol=0, atol=1e-11)
+
+
+@pytest.mark.parametrize("sigma", [0.001, 0.05, 0.3, 5])
+def test_leaving_out_what_is_beyond_the_kernels_reach_changes_only_rounding(sigma):
+    Z, kernel = moons(900)[0].round(2), RBFKernel(sigma)
+    weights = np.random.default_rng(0).normal(size=900)
+    K = np.exp(-((Z[:, None] - Z) ** 2).sum(axis=2) / (2 * sigma**2))
+    assert_allclose(kernel.sums(Z[:400], weights[:400], Z), K[:, :400] @ weights[:400], rtol=0, atol=1e-11)
+    order = np.argsort(Z[:, 1])
+    K, heights = K[order][:, order], Z[order, 1]
+    band = Band(lambda rows, columns: K[rows, columns].copy(), heights.searchsorted(heights + kernel.reach, "right"))
+    assert_allclose(band.sums(weights), K @ weights, rtol=0, atol=1e-11)
+
+
+@pytest.mark.parametrize("sigma", [0.01, 0.06])
+def test_a_very_narrow_kernel_agrees_with_libsvm(sigma):
+    X, y = moons(1500)
+    ours, theirs = bc.SVM(C=10, sigma=sigma).fit(X, y), SVC(C=10, gamma=0.5 / sigma**2).fit(X, y)
+    assert not ours.notes_
+    assert_allclose(ours.decision_function(X[:300] + sigma), theirs.decision_function(X[:300] + sigma), atol=0.02)
 
 
 @pytest.mark.parametrize(("sigma", "ridge"), [(0.02, 1), (0.1, 1e-3), (0.3, 1e-6), (9, 1e-6)])

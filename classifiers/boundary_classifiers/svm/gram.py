@@ -4,12 +4,14 @@ import numpy as np
 
 from .. import progress
 from ..arrays import Array, Indices, blocks
-from ..numerics.banded import solve_banded
+from ..numerics.banded import Band, solve_banded
 from ..numerics.lattice import Lattice, Tiles
 from .in_play import squares
 from .kernels import Kernel, RBFKernel, low_rank_features
 
 SMALL = 200  # a system up to this size is solved as it stands
+WIDEST_BAND = 600  # entries a row, on average; beyond it the lattice is quicker
+MOST_HELD = 4000  # rows of a matrix that is held whole
 
 
 class TooLargeError(Exception):
@@ -21,18 +23,27 @@ class Gram:
 
     def __init__(self, kernel: Kernel, Z: Array, most_work: float, whole: Array | None = None) -> None:
         self.kernel, self.points, self._most_work, self._whole = kernel, np.asfortranarray(Z), most_work, whole
-        self._tiles: Tiles | None = None
+        self._sparse: Band | Tiles | None = None
         self._short: Array | None = None  # G (r, n), with K ≈ GᵀG
         self._too_short = [0]  # the values of r that have failed, shared with the parts
         if whole is None and isinstance(kernel, RBFKernel) and len(Z) > 600:
-            grid = Lattice.covering(kernel.sigma, self.points, most=10 * len(Z) if len(Z) < 1000 else 5e5)
-            if grid is not None:
-                self._tiles = Tiles(grid, self.points)
-        if whole is None and self._tiles is None and len(Z) <= 4000:
+            self._sparse = self._band_or_tiles(kernel)
+        if whole is None and self._sparse is None and len(Z) <= MOST_HELD:
             self._whole = np.empty((len(Z), len(Z)))
             for some in blocks(len(Z), len(Z)):
                 progress.report()
                 self._whole[some] = kernel(self.points[some], self.points)
+
+    def _band_or_tiles(self, kernel: RBFKernel) -> Band | Tiles | None:
+        """A band suits points that have few others within reach, and a lattice those that have many."""
+        Z, n = self.points, len(self.points)
+        grid = Lattice.covering(kernel.sigma, Z, most=10 * n if n < 1000 else 5e5)
+        if grid is None and n > MOST_HELD:
+            return None  # so narrow that the points barely interact, which suits SMO
+        ends = np.searchsorted(Z[:, -1], Z[:, -1] + kernel.reach, "right")
+        if grid and (ends - np.arange(n)).mean() > min(WIDEST_BAND, n / 4, MOST_HELD**2 / 2 / n):
+            return Tiles(grid, Z)
+        return Band(lambda rows, columns: kernel(Z[rows], Z[columns]), ends)
 
     def on(self, rows: Indices) -> "Gram":
         """The matrix of just these points, for solving with one ridge."""
@@ -42,7 +53,7 @@ class Gram:
         else:
             whole = None if self._whole is None else self._block(rows, rows)
             part = Gram(self.kernel, self.points[rows], self._most_work, whole)
-        if part._whole is None and part._tiles is None:
+        if part._whole is None and part._sparse is None:
             raise TooLargeError
         part._too_short = self._too_short
         return part
@@ -51,8 +62,8 @@ class Gram:
         """K·weights."""
         if self._whole is not None:
             return self._whole @ weights
-        if self._tiles is not None:
-            return self._tiles.sums(weights)
+        if self._sparse is not None:
+            return self._sparse.sums(weights)
         return self.kernel.sums(self.points[weights != 0], weights[weights != 0], self.points)
 
     def _block(self, rows: Indices, columns: Indices) -> Array:

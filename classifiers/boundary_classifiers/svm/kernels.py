@@ -21,6 +21,11 @@ class RBFKernel:
 
     sigma: float
 
+    @property
+    def reach(self) -> float:
+        """The distance beyond which the kernel is below rounding error."""
+        return 8.5 * self.sigma
+
     def __call__(self, A: Array, B: Array) -> Array:
         return exp_in_place(log_kernel(A, B, self.sigma))
 
@@ -31,14 +36,15 @@ class RBFKernel:
         """Σᵢ weightsᵢ·k(centresᵢ, z) for each row of Z, without ever holding the whole kernel matrix."""
         if (grid := worth_a_lattice(self.sigma, centres, Z)) is not None:
             return grid.at(grid.table(centres, weights), Z)
-        if len(centres) * len(Z) < 1e6:
+        if len(centres) * len(Z) < 2e5:
             return _pair_by_pair(self, centres, weights, Z)
-        # Beyond 9σ the kernel is below rounding error, so each strip of Z needs only the centres near it.
-        sums, order = np.empty(len(Z)), np.argsort(Z[:, -1], kind="stable")
-        for rows in np.array_split(order, 1 + len(Z) // 1000):
-            low, high = Z[rows[[0, -1]], -1] + np.array([-9, 9]) * self.sigma
-            near = (centres[:, -1] > low) & (centres[:, -1] < high)
-            sums[rows] = _pair_by_pair(self, centres[near], weights[near], np.asfortranarray(Z[rows]))
+        # Each strip of Z needs only the centres within reach of it.
+        sums, order, upwards = np.empty(len(Z)), np.argsort(Z[:, -1]), np.argsort(centres[:, -1])
+        Z, centres, weights = np.asfortranarray(Z[order]), np.asfortranarray(centres[upwards]), weights[upwards]
+        for rows in blocks(len(Z), len(centres), least=128):
+            heights = Z[rows, -1]
+            near = slice(*centres[:, -1].searchsorted([heights[0] - self.reach, heights[-1] + self.reach]))
+            sums[order[rows]] = _pair_by_pair(self, centres[near], weights[near], Z[rows])
         return sums
 
 
