@@ -14,6 +14,8 @@ from boundary_classifiers.numerics.banded import Band, solve_banded
 from boundary_classifiers.numerics.lattice import Lattice, Tiles
 from boundary_classifiers.svm import machine, newton
 from boundary_classifiers.svm import solver as solving
+from boundary_classifiers.svm.dual import Dual
+from boundary_classifiers.svm.gap import separation
 from boundary_classifiers.svm.gram import TooLargeError
 from boundary_classifiers.svm.kernels import PolynomialKernel, RBFKernel, low_rank_features
 from samples import T_LABELS, T, clouds, facts_of, generated, said
@@ -382,3 +384,46 @@ def test_a_nu_far_below_the_overlap_gives_no_boundary_and_says_why():
     (note,) = model.notes_
     assert note.startswith("w = 0")
     assert note.remedy.title == "Raise ν"
+
+
+def overlapping(size, gap):
+    y = np.arange(size) % 2
+    return np.random.default_rng(0).normal(0, 0.9, (size, 2)) + gap * np.outer(y, [1, 0]), y
+
+
+@pytest.mark.parametrize(
+    ("model", "size", "gap", "verdict"),
+    [
+        (bc.NuSVM(), 2000, 0.75, "w = 0"),
+        (bc.NuSVM(nu=0.2), 4000, 1.5, "w = 0"),
+        (bc.SVM(C=np.inf), 2000, 1, "Not separable"),
+    ],
+)
+def test_a_gap_that_is_not_there_is_given_up_in_a_few_rounds(model, size, gap, verdict, monkeypatch):
+    rounds, minimise = [], newton._minimise
+    monkeypatch.setattr(newton, "_minimise", lambda *arguments: rounds.append(1) or minimise(*arguments))
+    (note,) = model.fit(*overlapping(size, gap)).notes_
+    assert note.startswith(verdict)
+    assert len(rounds) < 45  # the cap is 100, and there are two tries
+
+
+def test_a_tiny_gap_among_a_few_points_is_still_found():
+    X, y = overlapping(600, 3)
+    model = bc.NuSVM(nu=0.01).fit(X, y)
+    assert not model.notes_
+    assert 1 - model.score(X, y) <= 0.01 <= len(model.support_) / 600
+
+
+def test_separation_is_the_squared_half_gap_between_two_points():
+    points, beta = np.array([[0.0, 0], [3, 4]]), np.array([-7.0, 7])
+    assert separation(beta, np.sum((beta @ points) ** 2)) == pytest.approx(2.5**2)
+
+
+@pytest.mark.parametrize("share", [None, 3.3])
+def test_any_multipliers_can_be_made_feasible(share):
+    random = np.random.default_rng(0)
+    dual = Dual(np.repeat([1.0, -1.0], [5, 9]), 1.0, share)
+    for _ in range(200):
+        beta = dual.made_feasible(random.normal(size=14) * random.choice([0.1, 9]))
+        assert ((beta * dual.signs >= 0) & (beta * dual.signs <= 1)).all()
+        assert_allclose(dual.groups @ beta, [0] if share is None else [share, -share], atol=1e-10)

@@ -26,6 +26,7 @@ class Dual:
     upper: float
     share: float | None = None  # for the ν-SVM, each class's Σα = νn/2
     held: Array | float = 0.0  # (G,) the part of each group's sum that points outside this problem supply
+    hard: bool = False  # `upper` only stands in for ∞
 
     @cached_property
     def targets(self) -> Array:
@@ -71,8 +72,8 @@ class Dual:
         return beta
 
     def made_feasible(self, beta: Array) -> Array:
-        """A β within the bounds, with each group's sum put right: by its free members if they can, else by all."""
-        beta = beta.copy()
+        """β within the bounds, with each group's sum put right: by its free members if they can, else by all."""
+        beta = np.clip(beta, self.low, self.high)
         for movers in (self.free(beta), True):
             for group, total in zip(self.groups, self.sums, strict=True):
                 lacking = total - beta[group].sum()
@@ -104,6 +105,10 @@ class Dual:
                 )
             levels.append(float(on_margin.sum()) / len(on_margin))
         return (levels[0], 1.0) if self.share is None else (sum(levels) / 2, (levels[1] - levels[0]) / 2)
+
+    @property
+    def seeks_a_gap(self) -> bool:
+        return self.hard or self.share is not None
 
     def margin(self, levels: Array) -> float:
         """ρ, from each group's residual on its margin (G,)."""

@@ -12,6 +12,7 @@ from ..numerics.kernel_sums import weighted_sum_on_grid
 from ..numerics.polynomials import Polynomial
 from ..trace import Recorder
 from .dual import Dual
+from .gap import NEARLY_TOUCHING, TOUCHING, separation
 from .kernels import Kernel, PolynomialKernel, RBFKernel
 from .smo import smo
 from .solver import Solution, solve_with_features, solve_with_kernel
@@ -103,13 +104,15 @@ class Contest:
         yield state(pair, converged=True)
 
     def machine(self, solution: Solution, pair: tuple[int, ...] = ()) -> Machine:
-        beta, residual, w, converged = solution
+        beta, residual, w, converged, touching = solution
         dual = self.dual
         heights = dual.targets - residual  # w·φ at each point
         bias, rho = dual.offsets(beta, residual)
         squared_norm = max(float(beta @ heights if w is None else w @ w), 0.0)
         objective = float(dual.targets @ beta) - squared_norm / 2
-        if self._cancels(beta, heights, squared_norm, rho, 1e-11 if converged or pair else 1e-7):
+        if touching or self._cancels(
+            beta, heights, squared_norm, rho, TOUCHING if converged or pair else NEARLY_TOUCHING
+        ):
             # Only rounding error is left to draw a boundary with.
             bias = round(bias, 6) if dual.share is None else float(np.sign(dual.signs.sum()))
             heights, squared_norm, rho, w = 0 * heights, 0.0, 1.0, None if w is None else 0 * w
@@ -145,11 +148,9 @@ class Contest:
             return False
         G = self.features
         reach = float(np.sqrt(self.kernel.diagonal(self.points).max()) if G is None else np.abs(G).max())
-        total = float(np.abs(beta).sum())
         if self.dual.share is None:
-            return bool(np.sqrt(squared_norm) <= 1e-5 * total * reach)
-        # In the ν problem, ρ ≥ ‖w‖²/Σα at the optimum, and the two vanish together.
-        return bool(max(rho, squared_norm / total) <= precision * total * reach**2 or reach == 0)
+            return bool(np.sqrt(squared_norm) <= 1e-5 * np.abs(beta).sum() * reach)
+        return separation(beta, squared_norm, rho) <= precision * reach**2 or reach == 0
 
 
 def solve(contests: list[Contest]) -> list[Machine]:

@@ -13,6 +13,7 @@ import numpy as np
 from .. import progress
 from ..arrays import Array, Indices
 from .dual import TOLERANCE, Dual
+from .gap import Gap
 from .gram import Gram
 from .in_play import FEW, first_players, neighbourhoods, newcomers
 
@@ -32,7 +33,7 @@ def newton(dual: Dual, whole: Gram, guess: Array | None = None, everyone: bool =
     """Returns β (n,), its residual (n,), and whether they are optimal. A good `guess` at β saves most rounds.
 
     Most points end far from the margin with β at a bound, so each round works only on those near it, unless it
-    is told to work on `everyone`. If it fails, β is still feasible.
+    is told to work on `everyone`. If it fails, β is still feasible. Raises `TouchingError`.
     """
     n, size = len(dual.signs), float(whole.kernel.diagonal(whole.points).max()) or 1.0
     places = neighbourhoods(whole.kernel, whole.points, dual.signs) if n > FEW and not everyone else None
@@ -47,6 +48,8 @@ def newton(dual: Dual, whole: Gram, guess: Array | None = None, everyone: bool =
         if places is not None:
             active, _ = _in_play(dual, state, guess.nonzero()[0], 0.01 * dual.margin(state.b), places)
 
+    gap = Gap(dual, whole, size)
+
     for _ in range(MOST_ROUNDS):
         if (problem := dual.on(active, state.u)) is not dual and not problem.feasible:
             problem, active = dual, np.arange(n)
@@ -59,7 +62,8 @@ def newton(dual: Dual, whole: Gram, guess: Array | None = None, everyone: bool =
         tolerance = TOLERANCE * dual.margin(state.b)
         if exact and rounding < 2 * tolerance and dual.solved(state.u, dual.targets - state.f):
             return state.u, dual.targets - state.f, True
-
+        if dual.seeks_a_gap:
+            gap.check(state.u, state.f, float(np.ptp(state.b)) / 2, steps * len(active), steps == MOST_STEPS)
         if steps == MOST_STEPS:  # the corner was too sharp too soon
             tau /= 4
             continue

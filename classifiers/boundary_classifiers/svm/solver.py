@@ -10,6 +10,7 @@ import numpy as np
 from .. import progress
 from ..arrays import Array, Indices
 from .dual import Dual
+from .gap import TouchingError
 from .gram import SMALL, Gram, TooLargeError
 from .in_play import FEW
 from .interior_point import interior_point
@@ -25,6 +26,7 @@ class Solution(NamedTuple):
     residual: Array  # (n,)
     w: Array | None  # on the kernel's features, where they are explicit
     converged: bool
+    touching: bool = False  # the gap that was sought does not exist, so w is zero
 
 
 def solve_with_features(duals: Sequence[Dual], features: Sequence[Array]) -> Iterator[Solution]:
@@ -45,6 +47,7 @@ def solve_with_kernel(dual: Dual, kernel: Kernel, Z: Array, guess: Array | None 
     dual, guess = replace(dual, signs=dual.signs[order]), None if guess is None else guess[order]
     # SMO takes over from systems that cost more than this. It is a good match only while C is small.
     gram = Gram(kernel, Z[order], most_work=4e9 * min(max(dual.upper * kernel.diagonal(Z).max(), 1), 8))
+    back = np.argsort(order)
     try:
         beta, residual, converged = newton(dual, gram, guess)
         if not converged and guess is not None:
@@ -55,7 +58,8 @@ def solve_with_kernel(dual: Dual, kernel: Kernel, Z: Array, guess: Array | None 
             beta, residual, converged = _by_working_sets(dual, gram, beta, rounds=10)
     except TooLargeError:
         beta, residual, converged = _by_working_sets(dual, gram, dual.start(), rounds=500 + len(Z) // 5)
-    back = np.argsort(order)
+    except TouchingError as proof:
+        return Solution(proof.beta[back], dual.targets[back], None, converged=False, touching=True)
     return Solution(beta[back], residual[back], None, converged)
 
 

@@ -69,7 +69,7 @@ class SVM(SupportVectorClassifier):
             if (~np.diff(contest.points, axis=0).any(axis=1) & (np.diff(signs) != 0)).any():
                 raise _NotSeparableError
             if contest.features is None:
-                contest.dual = Dual(signs, NEARLY_HARD)
+                contest.dual = Dual(signs, NEARLY_HARD, hard=True)
             if self.solver == "smo":
                 self._solve([contest])  # SMO would never finish finding out that there is no margin
         return contest
@@ -80,7 +80,7 @@ class SVM(SupportVectorClassifier):
     def _hard_margin(self, contest: Contest) -> Machine:
         if contest.features is None:
             (machine,) = super()._solve([contest])
-            if machine.bound.any():
+            if machine.norm == 0 or machine.bound.any():
                 raise _NotSeparableError
             return machine
         signs = contest.dual.signs
