@@ -10,7 +10,7 @@ import boundary_classifiers as bc
 from boundary_classifiers import progress
 from boundary_classifiers.facts import ActiveSamples, OtherBoundary, Projection, Segments
 from boundary_classifiers.linear.logistic import LogisticLoss
-from boundary_classifiers.linear.perceptron_rule import Rule, online_rule
+from boundary_classifiers.linear.perceptron_rule import online_rule
 from boundary_classifiers.numerics.polynomials import monomials
 from boundary_classifiers.numerics.separability import overlapping, separable
 from boundary_classifiers.trace import Recorder
@@ -178,6 +178,20 @@ def test_separability_agrees_with_linear_programming():
     assert len(seen) == 3  # apart, touching and overlapping all came up
 
 
+def test_many_classes_are_separable_just_when_a_linear_program_says_so():
+    seen = set()
+    for seed in range(24):
+        random = np.random.default_rng(seed)
+        y = np.arange(40) % 8
+        features = monomials(random.normal(0, 3, (8, 2))[y] + random.normal(0, 0.1 + seed / 30, (40, 2)), 1 + seed % 2)
+        pulls = np.eye(8)[y][:, None] - np.eye(8)
+        A = (pulls[..., None] * features.T[:, None, None])[pulls.any(axis=2)].reshape(40 * 7, -1)
+        expected = linprog(np.zeros(A.shape[1]), A_ub=-A, b_ub=-np.ones(len(A)), bounds=(None, None)).status == 0
+        assert separable(features, y) == expected
+        seen.add(expected)
+    assert seen == {True, False}
+
+
 def test_separability_sees_a_hair_of_a_gap_and_a_hair_of_overlap():
     for gap, expected in ((1e-9, True), (-1e-9, False)):
         X = np.array([[0, 0], [1, 1], [1, 0], [0.5 - gap, 0.5 + gap], [0, 1]])
@@ -203,7 +217,7 @@ def test_a_shuffled_epoch_is_the_same_as_those_points_in_that_order(K, size):
     X, y = clouds(K, size=size)
     features, order = np.vstack([np.ones(len(y)), X.T]), np.random.default_rng(0).permutation(len(y))
     shuffled = online_rule(K, 3)(features, y, np.zeros((K, 3)), 1.0)
-    listed = Rule(features[:, order], y[order], np.zeros((K, 3)), 1.0)
+    listed = online_rule(K, 99)(features[:, order], y[order], np.zeros((K, 3)), 1.0)  # the form for any features
     points, same = (rule.changes(rule.epoch(visits))[0] for rule, visits in ((shuffled, order), (listed, None)))
     assert shuffled.weights.tolist() == listed.weights.tolist()
     assert points.tolist() == order[same].tolist()

@@ -18,6 +18,7 @@ from ..arrays import Array, Indices, blocks
 
 Mistake = Any  # online, the number point·K + rival; in a batch, the change in the weights
 EVERY_MISTAKE = -1  # in place of a point, for a batch update
+RUN = 24  # points checked at once, since the weights only change at a mistake
 
 
 def leads(weights: Array, features: Array, labels: Indices) -> tuple[Array, Indices]:
@@ -70,7 +71,7 @@ class Rule:
         return points, (np.ascontiguousarray(pulls.T)[:, None] * features).transpose(2, 0, 1)
 
     def epoch(self, order: Indices | None) -> list[Mistake]:
-        """Visit the points in this order, or as listed, and update at each mistake."""
+        """Visit the points in this order, or as listed, and update at each mistake. This is the linear machine."""
         order = np.arange(len(self.labels)) if order is None else order
         points, labels, weights = np.ascontiguousarray(self.features.T[order]), self.labels[order], self._weights
         own = np.equal(labels[:, None], np.arange(self.classes))
@@ -78,13 +79,12 @@ class Rule:
         mistakes = []
         position = 0
         while position < len(order):
-            # The weights only change at a mistake, so a run of points can be checked at once.
-            ahead = slice(position, position + 24)
+            ahead = slice(position, position + RUN)
             scores = points[ahead].dot(weights.T)
             rivals = scores + not_own[ahead]
             wrong = (rivals >= scores[own[ahead]][:, None]).ravel()
             if not wrong[first := int(wrong.argmax())]:
-                position += 24
+                position += RUN
                 continue
             first //= self.classes
             position += first
@@ -92,12 +92,25 @@ class Rule:
             mistakes.append(order[position] * self.classes + rival)
             weights[labels[position]] += step
             weights[rival] -= step
-            if self.classes == 2:
-                weights[0] = 0
             position += 1
             if not len(mistakes) % 4096:
                 progress.report()
         return mistakes
+
+
+class _Two(Rule):
+    def epoch(self, order: Indices | None) -> list[Mistake]:
+        order = np.arange(len(self.labels)) if order is None else order
+        signed, w = np.ascontiguousarray(self._signed.T[order]), self._weights[1]
+        steps, found, position = self.step_size * signed, [], 0
+        while position < len(order):
+            for lead in signed[position : position + RUN].dot(w).tolist():
+                position += 1
+                if lead <= 0:
+                    w += steps[position - 1]
+                    found.append(position - 1)
+                    break
+        return list((2 * order + 1 - self.labels[order])[found].tolist())
 
 
 class BatchRule(Rule):
@@ -180,6 +193,6 @@ class _FewInThePlane(_InThePlane):
 
 def online_rule(classes: int, features: int) -> type[Rule]:
     """The quickest form of the same rule."""
-    if features != 3 or classes > 10:
-        return Rule
-    return _TwoInThePlane if classes == 2 else _FewInThePlane
+    if classes == 2:
+        return _TwoInThePlane if features == 3 else _Two
+    return _FewInThePlane if features == 3 and classes <= 10 else Rule

@@ -3,7 +3,7 @@
 Each question asks for the point of a cone nearest to a target, which is non-negative least squares.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -38,7 +38,8 @@ def nearest_in_cone(target: Array, oracle: Oracle) -> tuple[Array, dict[Key, flo
                 residual -= Q @ (Q.T @ residual)  # twice, so that a tiny residual still points the right way
                 break
             # Go towards the unconstrained answer until a weight reaches zero, and drop that generator.
-            reach = np.where(wanted <= 0, weights / np.maximum(weights - wanted, 1e-300), np.inf)
+            falls = np.maximum(weights - wanted, 1e-300)
+            reach = np.divide(weights, falls, out=np.full(len(keys), np.inf), where=wanted <= 0)
             gone = int(reach.argmin())
             weights = np.delete(weights + reach[gone] * (wanted - weights), gone)
             columns = np.delete(columns, gone, axis=1)
@@ -64,6 +65,20 @@ def _sample(features: Array, labels: Indices) -> tuple[Array, Indices] | None:
     return None
 
 
+def _nearest_pairs(features: Array, labels: Indices) -> Iterator[tuple[Array, Indices]]:
+    """Two classes at a time, if the whole problem is large: its work grows as the fourth power of K·P.
+
+    Each class is paired with the one whose mean is nearest, and the closest pairs come first.
+    """
+    K = int(labels.max()) + 1
+    if K > 2 and K * len(features) > 20:
+        means = np.array([np.bincount(labels, row) for row in features[1:3]]) / np.bincount(labels)
+        apart = np.linalg.norm(means[:, :, None] - means[:, None], axis=0) + np.diag(np.full(K, np.inf))
+        for a, b in dict.fromkeys(tuple(sorted((k, apart[k].argmin()))) for k in apart.min(axis=1).argsort()):
+            members = (labels == a) | (labels == b)
+            yield features[:, members], (labels[members] == b).astype(np.intp)
+
+
 def _worst_constraint(features: Array, labels: Indices, W: Array) -> tuple[Key, Array]:
     """The (point, rival) whose true class leads by least under W (K, P), and a with a·W that lead."""
     scores = W @ features
@@ -81,6 +96,8 @@ def separable(features: Array, labels: Indices) -> bool:
 
     By Gordan's theorem they can unless some convex combination of the constraints is zero.
     """
+    if not all(separable(*pair) for pair in _nearest_pairs(features, labels)):
+        return False
     if (sample := _sample(features, labels)) and not separable(*sample):
         return False
     features = _whitened(features)
