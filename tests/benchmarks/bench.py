@@ -19,7 +19,7 @@ LEFT = Qt.MouseButton.LeftButton
 
 def document_of(name, size, classifier, seed=0, **settings):
     X, y = data(name, size, seed)
-    classes = tuple(PointClass(k, "ABCDE"[k]) for k in range(y.max() + 1))
+    classes = tuple(PointClass(k, chr(ord("A") + k)) for k in range(y.max() + 1))
     return edits.change_settings(
         edits.fit_view(Document(Points.of(X, y), classes=classes, classifier=classifier)), settings
     )
@@ -79,7 +79,7 @@ class Bench:
             self.until(self.caught_up)
 
         move()
-        seconds, _ = median_time(move, budget=1.0, most=40)
+        seconds, _ = median_time(move, budget=1.0, most=100)
         self.release()
         return seconds
 

@@ -9,13 +9,12 @@ DATA = ("moons", "overlap", "five")
 
 
 def data(name, size, seed=0):
-    """Two moons; two blobs that overlap heavily; five overlapping blobs in a ring. Rows are shuffled."""
+    """Two moons; two blobs that overlap heavily; five or twenty blobs in a ring. Rows are shuffled."""
     random = np.random.default_rng(seed)
-    if name == "five":
-        y = np.arange(size) % 5
-        X = 2.4 * np.column_stack([np.cos(2 * np.pi * y / 5), np.sin(2 * np.pi * y / 5)]) + random.normal(
-            0, 0.9, (size, 2)
-        )
+    if classes := {"five": 5, "twenty": 20}.get(name):
+        y = np.arange(size) % classes
+        angles = 2 * np.pi * y / classes
+        X = 2.4 * np.column_stack([np.cos(angles), np.sin(angles)]) + random.normal(0, 0.9, (size, 2))
     else:
         points = generate(
             Recipe(*{"moons": ("moons", size, 0.4), "overlap": ("blobs", size, 0.9)}[name], seed=seed)

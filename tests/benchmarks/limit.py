@@ -61,13 +61,15 @@ def run(options):
     fitter.cancel()
     bench.until(lambda: fitter.settled)
     rows.append(["Cancelling a slow SVM fit", f"{(time.perf_counter() - start) * 1e3:.0f} ms"])
-    if sys.platform == "linux":
-        rows.append(
-            [
-                "Peak memory, with a full undo history: window, worker",
-                f"{peak_megabytes('self'):.0f} MB, {peak_megabytes(fitter.line.worker.pid):.0f} MB",
-            ]
-        )
+
+    def note_memory(title):
+        if sys.platform == "linux":
+            rows.append([title, f"{peak_megabytes('self'):.0f} MB, {peak_megabytes(fitter.line.worker.pid):.0f} MB"])
+
+    note_memory("Peak memory, with a full undo history: window, worker")
+    seconds, _ = median_time(partial(bench.load, document_of("twenty", 200_000, "forest", options.seed)), 0)
+    rows.append(["Random forest on 20 overlapping classes: open to finished picture", f"{seconds:.0f} s"])
+    note_memory("Peak memory after that: window, worker")
     table(["200,000 points", "Result"], rows)
     bench.close()
     return True

@@ -1,6 +1,8 @@
 """The real window and its worker, under real mouse events. Needs a display."""
 
+import time
 from dataclasses import replace
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -16,6 +18,9 @@ from boundary_lab.compute.engine import DRAFT_SPACING
 from boundary_lab.compute.fitting import Fit
 from boundary_lab.document import Recipe, edits
 from boundary_lab.document.model import Focus
+
+SIZES = (200, 2000, 20_000)
+LONGEST = 60  # seconds that a view is given
 
 
 def baseline(bench, case, document):
@@ -100,18 +105,31 @@ def views(bench):
         ("Grid of classifiers, with cross-validation", "svm", Focus("compare")),
     ):
         rows.append([title])
-        for size in (200, 2000)[: 1 if "map" in title else 2]:
+        for size in SIZES:
             bench.load(replace(document_of("moons", size, classifier), focus=focus, recipe=Recipe(noise=0.4)))
-            QTest.qWait(200)
-            bench.until(lambda: studies.settled)
+            QTest.qWait(500)
 
             def edit():
                 session.edit("Move", edits.place_points, [0], session.document.points.xy[0] + 0.01)
-                bench.until(lambda: studies.settled)
+                deadline = time.perf_counter() + LONGEST
+                bench.until(lambda: studies.settled or time.perf_counter() > deadline)
 
-            rows[-1].append(f"{median_time(edit)[0] * 1e3:,.0f}")
-        rows[-1] += ["not timed"] * (3 - len(rows[-1]))
-    table(["View, ms", "200 points", "2,000 points"], rows)
+            seconds, _ = median_time(edit)
+            rows[-1].append(f"{seconds * 1e3:,.0f}" if seconds < LONGEST else f"over {LONGEST * 1e3:,.0f}")
+    table(["View, ms", *(f"{size:,} points" for size in SIZES)], rows)
+
+
+def verdicts(bench, options):
+    """Settings that the data cannot meet, where the work is in finding that out."""
+    rows = []
+    for title, name, classifier, settings in (
+        ("ν below the classes' overlap", "overlap", "nu-svm", {"nu": 0.2}),
+        ("RBF hard margin", "overlap", "svm", {"C": np.inf}),
+        ("Perceptron of degree 8, five classes", "five", "perceptron", {"degree": 8}),
+    ):
+        documents = (document_of(name, size, classifier, options.seed, **settings) for size in SIZES)
+        rows.append([title, *(f"{median_time(partial(bench.load, d), 0)[0]:.2f}" for d in documents)])
+    table(["Open to finished picture, seconds", *(f"{size:,} points" for size in SIZES)], rows)
 
 
 def run(options):
@@ -119,6 +137,7 @@ def run(options):
     dragging(bench, options)
     if not options.only:
         frames(bench)
+        verdicts(bench, options)
         views(bench)
     bench.close()
     return True

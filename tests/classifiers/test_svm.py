@@ -404,6 +404,7 @@ def test_a_gap_that_is_not_there_is_given_up_in_a_few_rounds(model, size, gap, v
     monkeypatch.setattr(newton, "_minimise", lambda *arguments: rounds.append(1) or minimise(*arguments))
     (note,) = model.fit(*overlapping(size, gap)).notes_
     assert note.startswith(verdict)
+    assert bool(facts_of(model, SupportSet)) == (verdict != "w = 0")
     assert len(rounds) < 45  # the cap is 100, and there are two tries
 
 

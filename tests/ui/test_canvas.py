@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QNativeGestureEvent, QPointingDevice, QWheelEv
 from PySide6.QtWidgets import QApplication, QInputDialog
 
 from boundary_classifiers import CATALOGUE
+from boundary_lab.compute.engine import Engine, Request
 from boundary_lab.compute.roles import ROLES
 from boundary_lab.document import Document, PointClass, Points, Recipe, edits
 from boundary_lab.document.generators import generate
@@ -185,6 +186,25 @@ def test_every_classifier_paints_and_every_mark_is_in_the_legend(lab):
         explained = {entry.role for entry in legend_entries(lab.document, scene.primitives)}
         for role in {primitive.role for primitive in scene.primitives} - {"regions"}:
             assert role in explained or ROLES[role].switch in explained
+
+
+def test_the_shortcuts_of_a_drag_paint_the_same_pixels(lab):
+    lab.load(replace(generate(Recipe("row", size=50)), classifier="svm"))
+    draft = Engine().scene(Request(lab.document, lab.canvas.current_viewport(), draft=True))
+    lab.session.show_scene(draft, lab.document)
+    inside = lab.canvas.box.sceneBoundingRect().toRect().adjusted(2, 2, -2, -2)
+    with_axes = lab.surface.grab().copy(inside).toImage()
+
+    def difference():
+        direct = lab.surface.grab(inside).toImage()  # which leaves out pyqtgraph
+        ours, theirs = (np.frombuffer(image.constBits(), np.uint8).astype(int) for image in (direct, with_axes))
+        return np.abs(ours - theirs).max()
+
+    assert difference() <= 1  # Qt rounds a line differently where it is clipped
+    lab.canvas.prepare(draft.primitives[0])
+    assert difference() <= 1
+    lab.canvas.prepare(replace(draft.primitives[0], codes=0 * draft.primitives[0].codes))  # those of the next frame
+    assert difference() <= 1
 
 
 def test_a_crowd_paints_in_its_colours(lab):

@@ -306,10 +306,10 @@ class SupportVectorClassifier(Classifier):
     def _facts(self) -> Iterator[Fact]:
         if self.n_features_in_ == 2:
             yield geometry.lift(self._machines, self._Z)
-        support = self._support_set()
-        yield support
-        yield Quantity("Support vectors", len(support.indices))
-        yield Quantity("Of these, bound", int(support.bound.sum()), meaning="α is at its upper limit.")
+        if any(machine.norm or machine.converged for machine in self._machines):  # or α is just one of many
+            yield (support := self._support_set())
+            yield Quantity("Support vectors", len(support.indices))
+            yield Quantity("Of these, bound", int(support.bound.sum()), meaning="α is at its upper limit.")
         if "sigma" in self.chosen_:
             yield Quantity("γ = 1/2σ²", 0.5 / self.chosen_["sigma"] ** 2, meaning="As in scikit-learn and libsvm.")
         straight = self.kernel == "linear" or (self.kernel == "poly" and self.degree == 1)
