@@ -65,3 +65,13 @@ def test_the_optimisers_find_the_bottom_of_rosenbrocks_valley(optimiser):
     start = valley(np.array([-1.2, 1.0]))
     descent = optimisers.descend(start, optimiser(valley, start), 200, lambda here: here.value < 1e-14)
     assert_allclose(descent.at(-1).theta, [1, 1], atol=1e-5)
+
+
+@pytest.mark.parametrize("activation", ["sigmoid", "tanh", "relu"])
+@pytest.mark.parametrize("hidden", [(5,), (4, 3)])
+def test_the_grid_gives_the_scores_at_every_zoom(activation, hidden):
+    model = bc.NeuralNetwork(hidden=hidden, activation=activation, iterations=30).fit(*clouds(3))
+    for reach in np.geomspace(1e-6, 1e6, 49):
+        xs, ys = reach * np.linspace(-1, 1, 9), reach * np.linspace(1, -0.5, 7)
+        expected = model.scores(np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)).T.reshape(3, 7, 9)
+        assert_allclose(model.scores_on_grid(xs, ys), expected, rtol=1e-12, atol=1e-12 * max(reach, 1))

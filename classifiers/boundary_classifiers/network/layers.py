@@ -10,6 +10,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from .. import progress
 from ..arrays import Array, blocks
 from ..numerics.logspace import normalise
 from ..numerics.optimisers import Position
@@ -23,10 +24,14 @@ def _sigmoid(a: Array) -> Array:
     return a
 
 
-# Each activation, which overwrites its input, and its derivative in terms of its own output h.
+def _tanh_slope(h: Array) -> Array:
+    return np.subtract(1, np.square(h, out=h), out=h)
+
+
+# Each activation, and its derivative in terms of its own output h. Both may overwrite their input.
 ACTIVATIONS: dict[str, tuple[Callable[[Array], Array], Callable[[Array], Array]]] = {
     "sigmoid": (_sigmoid, lambda h: h - h * h),
-    "tanh": (lambda a: np.tanh(a, out=a), lambda h: 1 - h * h),
+    "tanh": (lambda a: np.tanh(a, out=a), _tanh_slope),
     "relu": (lambda a: np.maximum(a, 0, out=a), np.sign),
 }
 
@@ -57,6 +62,28 @@ class Architecture:
             activate(np.dot(W, signals[-1], out=hidden[:-1]))
             signals.append(hidden)
         return [*signals, layers[-1].dot(signals[-1])]
+
+    def forward_on_grid(self, layers: list[Array], xs: Array, ys: Array) -> Array:
+        """The scores (K, len(ys), len(xs)) at every (x, y)."""
+        (first, second, *rest), activate = layers, ACTIVATIONS[self.activation][0]
+        a, b = first[:, :1] * xs, first[:, 1:2] * ys + first[:, 2:]  # a first unit's input is aₓ + bᵧ
+        across, down = [a, np.ones(a.shape)], [np.ones(b.shape), b]  # as a product of two matrices
+        if self.activation != "relu" and np.abs(a).max() + np.abs(b).max() < 300:
+            # σ(a + b) = 1 / (1 + e⁻ᵃ·e⁻ᵇ) needs no exponential at each place. The next layer makes tanh a = 2σ(2a) − 1.
+            gain = 2 if self.activation == "tanh" else 1
+            across[0], down = np.exp(-gain * a), [np.exp(-gain * b), down[0]]
+            activate, weights = (lambda total: np.reciprocal(total, out=total)), second[:, :-1]
+            second = np.column_stack([gain * weights, second[:, -1] - (gain - 1) * weights.sum(axis=1)])
+        left, right = np.stack(down, axis=2), np.stack(across, axis=1)
+        scores = np.empty((self.sizes[-1], len(ys), len(xs)))
+        for rows in blocks(len(ys), len(xs) * max(self.sizes)):
+            progress.report()
+            hidden = np.empty((len(first) + 1, len(ys[rows]), len(xs)))
+            hidden[-1] = 1
+            activate(np.matmul(left[:, rows], right, out=hidden[:-1]))
+            outputs = self.forward([second, *rest], hidden.reshape(len(hidden), -1))[-1]
+            scores[:, rows] = outputs.reshape(len(scores), -1, len(xs))
+        return scores
 
     def random_start(self, random: np.random.Generator) -> Array:
         """Weights sized so that each unit starts in its responsive range, with the first lines spread out."""

@@ -171,16 +171,7 @@ class NeuralNetwork(ProbabilisticClassifier):
         return scores
 
     def _scores_on_grid(self, xs: Array, ys: Array) -> Array:
-        layers, (xs, ys) = self._layers(), self._search.axes(xs, ys)
-        scores = np.empty((len(self.classes_), len(ys), len(xs)))
-        for rows in blocks(len(ys), len(xs) * max(self._architecture.sizes)):
-            progress.report()
-            inputs = np.ones((3, len(ys[rows]), len(xs)))
-            inputs[0], inputs[1] = xs, ys[rows, None]
-            scores[:, rows] = self._architecture.forward(layers, inputs.reshape(3, -1))[-1].reshape(
-                len(scores), -1, len(xs)
-            )
-        return scores
+        return self._architecture.forward_on_grid(self._layers(), *self._search.axes(xs, ys))
 
     def _explain(self, x: Array) -> Explanation:
         layers = self._layers()
