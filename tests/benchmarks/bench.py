@@ -79,7 +79,7 @@ class Bench:
             self.until(self.caught_up)
 
         move()
-        seconds, _ = median_time(move, budget=1.0, most=100)
+        seconds, _ = median_time(move, budget=0.5, most=100)
         self.release()
         return seconds
 

@@ -1,6 +1,7 @@
 """The real window and its worker, under real mouse events. Needs a display."""
 
 import time
+from collections import defaultdict
 from dataclasses import replace
 from functools import partial
 from itertools import product
@@ -19,6 +20,7 @@ from boundary_lab.compute.fitting import Fit
 from boundary_lab.document import Recipe, edits
 from boundary_lab.document.model import Focus
 
+PASSES = 3
 SIZES = (200, 2000, 20_000)
 LONGEST = 60  # seconds that a view is given
 
@@ -47,26 +49,29 @@ def baseline(bench, case, document):
 
     QTest.qWait(30)
     move()
-    seconds, _ = median_time(move, budget=1.0)
+    seconds, _ = median_time(move, budget=0.5)
     canvas.close()
     return seconds
 
 
 def dragging(bench, options):
-    rows = []
-    for (title, case), name in product(CASES.items(), ("moons", "five")):
-        if options.only.lower() in title.lower():
-            small, large = (document_of(name, n, case.classifier, options.seed, **case.settings) for n in (200, 2000))
-            at_2000, ours = bench.latency(large), bench.latency(small)
-            theirs = baseline(bench, case, small)
-            cell = f"{ours * 1e3:.1f} / {theirs * 1e3:.0f} = {theirs / ours:.1f}×"
-            if name == "moons":
-                rows.append([title])
-            rows[-1] += [
-                f"**{cell}**" if theirs / ours < (15 if case.kernel else 5) else cell,
-                f"**{at_2000 * 1e3:.0f}**" if at_2000 > 1 / 30 else f"{at_2000 * 1e3:.0f}",
-            ]
-            options.progress(rows[-1])
+    """The whole table is timed several times over, so that a busy minute on the machine spoils no row."""
+    titles, times = [title for title in CASES if options.only.lower() in title.lower()], defaultdict(list)
+    for _, title, name in product(range(PASSES), titles, ("moons", "five")):
+        case = CASES[title]
+        small, large = (document_of(name, n, case.classifier, options.seed, **case.settings) for n in (200, 2000))
+        times[title, name].append((bench.latency(large), bench.latency(small), baseline(bench, case, small)))
+        options.progress([title, name, *(f"{seconds * 1e3:.1f}" for seconds in times[title, name][-1])])
+
+    def cells(title, name):
+        at_2000, ours, theirs = np.median(times[title, name], axis=0)
+        ratio = f"{ours * 1e3:.1f} / {theirs * 1e3:.0f} = {theirs / ours:.1f}×"
+        return [
+            f"**{ratio}**" if theirs / ours < (15 if CASES[title].kernel else 5) else ratio,
+            f"**{at_2000 * 1e3:.0f}**" if at_2000 > 1 / 30 else f"{at_2000 * 1e3:.0f}",
+        ]
+
+    rows = [[title, *cells(title, "moons"), *cells(title, "five")] for title in titles]
     table(["Method", "Two classes, 200 points", "2,000 points", "Five classes, 200 points", "2,000 points"], rows)
 
 
