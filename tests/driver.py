@@ -101,6 +101,11 @@ class Driver:
             self.wait(lambda: self.window.activateWindow() or self.window.isActiveWindow())
         QTest.keyClick(self.window.focusWidget(), key, keys)
 
+    def escape(self):
+        """Esc goes first to a slow fit, and on a busy machine any fit may be one."""
+        self.settle()
+        self.key(Qt.Key.Key_Escape)
+
     def push(self, button):
         self.wait(button.isVisible)
         QTest.mouseClick(button, LEFT, pos=QPoint(8, button.height() // 2))

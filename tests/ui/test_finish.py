@@ -55,7 +55,7 @@ def test_presenting_clears_the_screen_enlarges_the_marks_and_stays_live(lab):
     assert window.timeline.playing
     lab.key("t")
     assert window.classifier_panel.isVisible()
-    lab.key(Key.Key_Escape)
+    lab.escape()
     lab.wait(lambda: window.menuBar().isVisible() and not window.isFullScreen())
     assert (theme.scale, lab.session.history.undo_title) == (1, "Hide overlay")
 
@@ -144,7 +144,9 @@ def test_points_can_be_placed_dragged_and_deleted_with_the_keyboard_alone(lab):
     assert lab.session.history.undo_title == "Move point"
     lab.key(Key.Key_Delete)
     assert lab.document.points.ids.tolist() == [1]
-    lab.key(Key.Key_Escape)
+    lab.settle()
+    lab.window.status.show_progress(True, 1.0)  # as just after a slow fit
+    lab.escape()
     assert lab.canvas.pointer.at is None
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtTest import QTest
 
 from boundary_classifiers import CATALOGUE
@@ -190,7 +190,7 @@ def test_the_probe_follows_the_mouse_is_fixed_by_a_click_and_is_live_under_a_dra
     lab.release((1, -1))
     files.save(lab.document, tmp_path / "w.blab")
     assert files.load(tmp_path / "w.blab").document.focus == lab.document.focus
-    lab.key(Qt.Key.Key_Escape)
+    lab.escape()
     lab.wait(lambda: not view.isVisible())
 
 

@@ -232,7 +232,7 @@ class Window(QMainWindow):
         """One thing at a time: a slow fit, the pointer, the selection and the probe, then presenting."""
         focus, presenting = self.session.document.focus, self.presenter.active
         probing = (focus.probe or focus.cut) and not (presenting and self.runner.scene)
-        if self.status.cancel.isVisible():
+        if self.status.cancel.isVisible() and self.fitter.line.busy:  # the button outlasts the fit by a moment
             self.fitter.cancel()
         elif self.canvas.pointer.at is not None:
             self.canvas.pointer.hide()
