@@ -399,13 +399,13 @@ def overlapping(size, gap):
         (bc.SVM(C=np.inf), 2000, 1, "Not separable"),
     ],
 )
-def test_a_gap_that_is_not_there_is_given_up_in_a_few_rounds(model, size, gap, verdict, monkeypatch):
+def test_a_gap_that_is_not_there_is_given_up_before_the_cap(model, size, gap, verdict, monkeypatch):
     rounds, minimise = [], newton._minimise
     monkeypatch.setattr(newton, "_minimise", lambda *arguments: rounds.append(1) or minimise(*arguments))
     (note,) = model.fit(*overlapping(size, gap)).notes_
     assert note.startswith(verdict)
     assert bool(facts_of(model, SupportSet)) == (verdict != "w = 0")
-    assert len(rounds) < 45  # the cap is 100, and there are two tries
+    assert len(rounds) < newton.MOST_ROUNDS  # running to the cap twice would take 200
 
 
 def test_a_tiny_gap_among_a_few_points_is_still_found():
@@ -413,6 +413,13 @@ def test_a_tiny_gap_among_a_few_points_is_still_found():
     model = bc.NuSVM(nu=0.01).fit(X, y)
     assert not model.notes_
     assert 1 - model.score(X, y) <= 0.01 <= len(model.support_) / 600
+
+
+def test_a_gap_that_takes_under_a_second_to_find_is_found():
+    X, y = overlapping(900, 0.75)
+    model = bc.NuSVM().fit(X, y)
+    assert not model.notes_
+    assert np.mean((2 * y - 1) * model.decision_function(X) < 0.99) <= 0.5 <= len(model.support_) / 900
 
 
 def test_separation_is_the_squared_half_gap_between_two_points():

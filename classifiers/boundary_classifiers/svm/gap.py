@@ -14,7 +14,7 @@ from .gram import Gram
 # Classes whose `separation` is below this share of k(x, x) count as touching: f would be mostly rounding error.
 TOUCHING = 1e-11
 NEARLY_TOUCHING = 1e-7  # enough, if the solver is in difficulty
-PATIENCE = 100_000  # Newton steps times the points in play. Until then, even the last digits of a gap are sought.
+PATIENCE = 300_000  # Newton steps times the points in play. Until then, even the last digits of a gap are sought.
 
 
 class TouchingError(Exception):
