@@ -64,6 +64,11 @@ class Rule:
             steps[0] = 0
         return np.asarray(steps.take(labels, axis=0) - steps.take(rivals, axis=0))
 
+    def _binary_mistakes(self, points: Indices) -> list[Mistake]:
+        """The numbers for mistakes at these points when there are two classes, so that the rival is the other."""
+        mistakes: list[Mistake] = (2 * points + 1 - self.labels[points]).tolist()
+        return mistakes
+
     def changes(self, mistakes: Sequence[Mistake]) -> tuple[Indices, Array]:
         """The point of each mistake (m,), and what it added to the weights (m, K, P)."""
         points, rivals = np.divmod(np.fromiter(mistakes, np.intp, len(mistakes)), self.classes)
@@ -99,6 +104,8 @@ class Rule:
 
 
 class _Two(Rule):
+    """Two classes, with any number of features."""
+
     def epoch(self, order: Indices | None) -> list[Mistake]:
         order = np.arange(len(self.labels)) if order is None else order
         signed, w = np.ascontiguousarray(self._signed.T[order]), self._weights[1]
@@ -110,7 +117,7 @@ class _Two(Rule):
                     w += steps[position - 1]
                     found.append(position - 1)
                     break
-        return list((2 * order + 1 - self.labels[order])[found].tolist())
+        return self._binary_mistakes(order[found])
 
 
 class BatchRule(Rule):
@@ -153,8 +160,7 @@ class _TwoInThePlane(_InThePlane):
     """The classical case."""
 
     def _rows(self, order: Indices) -> Iterable[tuple[Any, ...]]:
-        mistakes = 2 * order + 1 - self.labels[order]
-        return zip(mistakes.tolist(), *self._signed.take(order, axis=1).tolist(), strict=True)
+        return zip(self._binary_mistakes(order), *self._signed.take(order, axis=1).tolist(), strict=True)
 
     def epoch(self, order: Indices | None) -> list[Mistake]:
         (b, w1, w2), rho = self._weights[1], self.step_size

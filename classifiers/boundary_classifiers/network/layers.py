@@ -24,6 +24,10 @@ def _sigmoid(a: Array) -> Array:
     return a
 
 
+def _reciprocal(a: Array) -> Array:
+    return np.reciprocal(a, out=a)
+
+
 def _tanh_slope(h: Array) -> Array:
     return np.subtract(1, np.square(h, out=h), out=h)
 
@@ -65,14 +69,16 @@ class Architecture:
 
     def forward_on_grid(self, layers: list[Array], xs: Array, ys: Array) -> Array:
         """The scores (K, len(ys), len(xs)) at every (x, y)."""
-        (first, second, *rest), activate = layers, ACTIVATIONS[self.activation][0]
+        first, second, *rest = layers
         a, b = first[:, :1] * xs, first[:, 1:2] * ys + first[:, 2:]  # a first unit's input is aₓ + bᵧ
-        across, down = [a, np.ones(a.shape)], [np.ones(b.shape), b]  # as a product of two matrices
-        if self.activation != "relu" and np.abs(a).max() + np.abs(b).max() < 300:
+        # Both a + b and 1 + e⁻ᵃ·e⁻ᵇ are products of two thin matrices.
+        ones_a, ones_b = np.ones(a.shape), np.ones(b.shape)
+        if self.activation == "relu" or np.abs(a).max() + np.abs(b).max() >= 300:  # the exponentials could overflow
+            across, down, activate = [a, ones_a], [ones_b, b], ACTIVATIONS[self.activation][0]
+        else:
             # σ(a + b) = 1 / (1 + e⁻ᵃ·e⁻ᵇ) needs no exponential at each place. The next layer makes tanh a = 2σ(2a) − 1.
-            gain = 2 if self.activation == "tanh" else 1
-            across[0], down = np.exp(-gain * a), [np.exp(-gain * b), down[0]]
-            activate, weights = (lambda total: np.reciprocal(total, out=total)), second[:, :-1]
+            gain, weights = 2 if self.activation == "tanh" else 1, second[:, :-1]
+            across, down, activate = [np.exp(-gain * a), ones_a], [np.exp(-gain * b), ones_b], _reciprocal
             second = np.column_stack([gain * weights, second[:, -1] - (gain - 1) * weights.sum(axis=1)])
         left, right = np.stack(down, axis=2), np.stack(across, axis=1)
         scores = np.empty((self.sizes[-1], len(ys), len(xs)))

@@ -9,6 +9,7 @@ import numpy as np
 
 from .. import progress
 from ..arrays import Array, Indices
+from .kernel_sums import squared_distances
 
 Key = tuple[int, int]
 # Given a residual, returns the cone's generator that points most nearly along it, and a name for it.
@@ -72,8 +73,8 @@ def _nearest_pairs(features: Array, labels: Indices) -> Iterator[tuple[Array, In
     """
     K = int(labels.max()) + 1
     if K > 2 and K * len(features) > 20:
-        means = np.array([np.bincount(labels, row) for row in features[1:3]]) / np.bincount(labels)
-        apart = np.linalg.norm(means[:, :, None] - means[:, None], axis=0) + np.diag(np.full(K, np.inf))
+        means = np.column_stack([np.bincount(labels, row) / np.bincount(labels) for row in features[1:3]])
+        apart = squared_distances(means, means) + np.diag(np.full(K, np.inf))
         for a, b in dict.fromkeys(tuple(sorted((k, apart[k].argmin()))) for k in apart.min(axis=1).argsort()):
             members = (labels == a) | (labels == b)
             yield features[:, members], (labels[members] == b).astype(np.intp)

@@ -33,10 +33,10 @@ class Nodes:
     @classmethod
     def from_splits(cls, roots: int, parents: Indices, axes: Indices, thresholds: Array) -> "Nodes":
         """The roots come first, and each split adds two nodes."""
-        count = roots + 2 * len(parents)
-        axis, threshold, left = np.zeros(count, np.intp), np.full(count, np.inf), np.arange(count, dtype=np.int32)
+        count, axes = roots + 2 * len(parents), narrowed(axes)
+        axis, threshold, left = np.zeros(count, axes.dtype), np.full(count, np.inf), np.arange(count, dtype=np.int32)
         axis[parents], threshold[parents], left[parents] = axes, thresholds, np.arange(roots, count, 2)
-        return cls(np.arange(roots), narrowed(axis), threshold, left)
+        return cls(np.arange(roots), axis, threshold, left)
 
     @classmethod
     def joined(cls, parts: Sequence["Nodes"]) -> "Nodes":

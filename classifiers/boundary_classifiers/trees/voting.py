@@ -41,7 +41,7 @@ class Voters:
 
     @classmethod
     def joined(cls, parts: Sequence["Voters"]) -> "Voters":
-        starts = np.cumsum([0, *(part.ballots.shape[1] for part in parts)])
+        starts = np.cumsum([0, *(part.ballots.shape[1] for part in parts)])  # NumPy's own integers widen a sum
         return cls(
             Nodes.joined([part.nodes for part in parts]),
             narrowed(np.concatenate([part.ballot + start for part, start in zip(parts, starts, strict=False)])),
